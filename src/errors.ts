@@ -1,0 +1,47 @@
+export type SpillErrorCode =
+  | 'INVALID_OPTION'
+  | 'INVALID_ID'
+  | 'OUTPUT_EXISTS'
+  | 'SECRET_OUTPUT'
+  | 'UNSAFE_STORE'
+  | 'STORE_FAILED'
+  | 'UNKNOWN_REF'
+  | 'AMBIGUOUS_REF'
+  | 'NOT_SAVED'
+  | 'OUTSIDE_STORE'
+  | 'OUT_OF_RANGE'
+  | 'INVALID_PATTERN'
+  | 'SEARCH_FAILED'
+  | 'UNREADABLE_FILE'
+  | 'UNUSABLE_SETTINGS'
+  | 'COMMAND_NOT_FOUND'
+  | 'COMMAND_NOT_EXECUTABLE';
+
+/** A fault that the caller can act on. The message names the cause and a way forward. */
+export class SpillError extends Error {
+  override readonly name = 'SpillError';
+  readonly code: SpillErrorCode;
+
+  constructor(code: SpillErrorCode, message: string, options?: { cause?: unknown }) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+/** The `code` of a system error, such as `ENOENT`. */
+export function errorCode(error: unknown): string | undefined {
+  return (error as { code?: string } | undefined)?.code;
+}
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** For steps whose failure must not change a command's result. */
+export function bestEffort<T>(step: () => T): T | undefined {
+  try {
+    return step();
+  } catch {
+    return undefined;
+  }
+}

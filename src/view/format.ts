@@ -1,0 +1,36 @@
+import { cleanText } from './clean.js';
+
+/** 14200 → `14,200`. `toLocaleString` would load ICU, which costs a third of a start-up. */
+export function formatCount(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+export function pluralize(count: number, noun: string, plural = `${noun}s`): string {
+  return `${formatCount(count)} ${count === 1 ? noun : plural}`;
+}
+
+export function formatSize(bytes: number): string {
+  let unit = 0;
+  let value = bytes;
+  for (; value >= 10_000 && unit < 4; unit++) value /= 1024;
+  return formatCount(Math.round(value)) + ['B', 'KB', 'MB', 'GB', 'TB'][unit];
+}
+
+export function formatDuration(durationMs: number): string {
+  if (durationMs < 9950) return `${(durationMs / 1000).toFixed(1)}s`;
+  const seconds = Math.round(durationMs / 1000);
+  if (seconds < 120) return `${seconds}s`;
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 120 ? `${minutes}m${seconds % 60}s` : `${Math.floor(minutes / 60)}h${minutes % 60}m`;
+}
+
+/** Foreign text (a command, a file name) as one harmless line. */
+export function oneLine(text: string, maxLength = 200): string {
+  const line = cleanText(text.slice(0, maxLength * 8).replace(/\s+/g, ' ')).trim();
+  return line.length > maxLength ? `${[...line].slice(0, maxLength - 1).join('')}…` : line;
+}
+
+/** One word of a POSIX shell line. */
+export function shellQuote(word: string): string {
+  return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

@@ -1,0 +1,29 @@
+// `0` stands for any digit. Services print 3, 6 or 9 decimals and no stream tag, so theirs stay.
+const PREFIXES = [
+  '0000-00-00T00:00:00.0000000Z', // GitHub Actions, Azure Pipelines
+  '0000-00-00T00:00:00.000000Z 00O', // GitLab, stdout
+  '0000-00-00T00:00:00.000000Z 00E', // GitLab, stderr
+].map((prefix) => Buffer.from(prefix));
+
+/** The offset after a byte-order mark and a CI runner's timestamp at `start`, or `start` if there is none. */
+export function skipRunnerPrefix(bytes: Buffer, start: number): number {
+  const at =
+    bytes[start] === 0xef && bytes[start + 1] === 0xbb && bytes[start + 2] === 0xbf ? start + 3 : start;
+  if (at + 27 >= bytes.length || (bytes[at + 27] !== 0x5a && bytes[at + 26] !== 0x5a)) return at;
+  for (const prefix of PREFIXES) {
+    if (!matches(bytes, at, prefix)) continue;
+    const end = at + prefix.length;
+    // GitLab marks a continued line with `+` in place of the space.
+    return bytes[end] === 0x20 || bytes[end] === 0x2b ? end + 1 : end;
+  }
+  return at;
+}
+
+function matches(bytes: Buffer, start: number, pattern: Buffer): boolean {
+  for (let at = pattern.length - 1; at >= 0; at--) {
+    const byte = bytes[start + at] ?? 0;
+    const expected = pattern[at];
+    if (expected === 0x30 ? byte < 0x30 || byte > 0x39 : byte !== expected) return false;
+  }
+  return true;
+}
