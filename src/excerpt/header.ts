@@ -1,0 +1,42 @@
+import { describeOutcome, type Outcome } from '../outcome.js';
+import { formatCount, formatSize, pluralize } from '../view/format.js';
+
+/** Where a saved output is, and how a shell line names it. */
+export interface Pointer {
+  path: string;
+  /** Already quoted for a shell. */
+  ref: string;
+  /** The shell words that start spill for this reader. */
+  program: string;
+}
+
+export interface Totals {
+  bytes: number;
+  lines: number;
+  shownLines: number;
+}
+
+export function statusLine(outcome: Outcome, { bytes, lines, shownLines }: Totals): string {
+  const size = `${pluralize(lines, 'line')}, ~${formatSize(bytes)}`;
+  const verb = (count: number) => `${formatCount(count)} ${count === 1 ? 'is' : 'are'}`;
+  const split = `${verb(shownLines)} below; ${verb(lines - shownLines)} not`;
+  const summary = lines === shownLines && bytes < 1000 ? 'Output' : 'Output too large for the context';
+  return `[spill: ${describeOutcome(outcome)}. ${summary}: ${size}. ${split}.]`;
+}
+
+export function binaryStatusLine(outcome: Outcome, bytes: number): string {
+  return `[spill: ${describeOutcome(outcome)}. Output is binary, ~${formatSize(bytes)}, and is not shown.]`;
+}
+
+export function pathLine({ path }: Pointer): string {
+  return `Full output: ${path}`;
+}
+
+/** `where` is the `spill read` option that opens the most useful omitted place. */
+export function readHint({ ref, program }: Pointer, where: string): string {
+  return `Page it with \`${program} read ${ref} ${where}\`, or narrow it with \`${program} grep PATTERN ${ref}\`.`;
+}
+
+export function noteLine(note: string): string {
+  return `[spill: ${note}]`;
+}

@@ -1,0 +1,101 @@
+import { addCost, type Cost, isWithin, lineCost, NO_COST } from '../view/cost.js';
+import { type FittedLine, fitLine } from '../view/fitted-line.js';
+import type { View } from '../view/view.js';
+import { gapMarker, type Part } from './parts.js';
+
+const SHORTEST_MARKER_LENGTH = gapMarker({ first: 1, last: 1 }).length;
+
+/** The lines chosen for an excerpt so far. It pays for the gap markers too, and never overspends. */
+export class Selection {
+  readonly view: View;
+  readonly room: Cost;
+  spent: Cost;
+  private readonly chosen = new Map<number, FittedLine>();
+  private readonly markerCost: Cost;
+  private readonly defuse: (text: string) => string;
+
+  /** `highestLine` is the largest number that a marker may have to print. */
+  constructor(view: View, room: Cost, defuse = (text: string) => text, highestLine = view.lineCount) {
+    this.view = view;
+    this.room = room;
+    this.defuse = defuse;
+    this.markerCost = lineCost(gapMarker({ first: highestLine, last: highestLine }));
+    this.spent = view.lineCount > 0 ? this.markerCost : NO_COST;
+  }
+
+  get left(): Cost {
+    return addCost(this.room, this.spent, -1);
+  }
+
+  has(line: number): boolean {
+    return this.chosen.has(line);
+  }
+
+  /** Adds a line, shortened to `lineAllowance`, unless the total would pass `limit`. */
+  add(line: number, lineAllowance: Cost, limit = this.room): boolean {
+    if (this.has(line)) return true;
+    const first = this.acrossShortGap(line, -1);
+    const last = this.acrossShortGap(line, 1);
+    const newGaps = Number(this.isOpen(first - 1)) + Number(this.isOpen(last + 1)) - 1;
+    let spent = addCost(this.spent, this.markerCost, newGaps);
+    const added = new Map<number, FittedLine>();
+    for (let number = first; number <= last; number++) {
+      const fitted = this.fit(number, number === line ? lineAllowance : this.room);
+      added.set(number, fitted);
+      spent = addCost(spent, fitted.cost);
+    }
+    if (!isWithin(spent, limit) || !isWithin(spent, this.room)) return false;
+    for (const [number, fitted] of added) this.chosen.set(number, fitted);
+    this.spent = spent;
+    return true;
+  }
+
+  /** Shares what is left among the lines that were shortened. */
+  widenLongLines(): void {
+    const shortened = [...this.chosen].filter(([, { text }]) => text.includes('[… bytes '));
+    for (const [position, [line, before]] of shortened.entries()) {
+      const after = this.fit(line, addCost(before.cost, this.left, 1 / (shortened.length - position)));
+      const spent = addCost(addCost(this.spent, before.cost, -1), after.cost);
+      if (after.text.length <= before.text.length || !isWithin(spent, this.room)) continue;
+      this.chosen.set(line, after);
+      this.spent = spent;
+    }
+  }
+
+  parts(): Part[] {
+    const parts: Part[] = [];
+    let next = 1;
+    for (const [line, { text }] of [...this.chosen].sort(([a], [b]) => a - b)) {
+      const previous = parts.at(-1);
+      if (line === next && previous?.kind === 'lines') {
+        previous.lines.push(text);
+        previous.last = line;
+      } else {
+        if (line > next) parts.push({ kind: 'gap', first: next, last: line - 1 });
+        parts.push({ kind: 'lines', first: line, last: line, lines: [text] });
+      }
+      next = line + 1;
+    }
+    if (next <= this.view.lineCount) parts.push({ kind: 'gap', first: next, last: this.view.lineCount });
+    return parts;
+  }
+
+  private fit(line: number, allowance: Cost): FittedLine {
+    return fitLine((maxBytes) => this.defuse(this.view.text(line, maxBytes)), allowance);
+  }
+
+  private isOpen(line: number): boolean {
+    return line >= 1 && line <= this.view.lineCount && !this.has(line);
+  }
+
+  /** The far end of the gap beside `line`, if its text is shorter than a marker; otherwise `line`. */
+  private acrossShortGap(line: number, step: 1 | -1): number {
+    let length = 0;
+    let far = line;
+    for (; this.isOpen(far + step); far += step) {
+      length += this.view.text(far + step, SHORTEST_MARKER_LENGTH).length + 1;
+      if (length > this.markerCost.bytes) return line;
+    }
+    return far;
+  }
+}
