@@ -1,0 +1,79 @@
+import { fstatSync, lstatSync, readFileSync, renameSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { bestEffort } from '../errors.js';
+import { oneLine } from '../view/format.js';
+import { isValidId, MAX_FILE_NAME_BYTES, shortHash } from './ids.js';
+import { JOURNAL_NAME, OLD_JOURNAL_NAME } from './layout.js';
+import { openForReading, openPrivate, withFile } from './private-files.js';
+import type { OutputRecord } from './sidecar.js';
+
+/**
+ * One line of a session's journal, which gives the order of its runs, those that left no file included.
+ * A saved run is entered when its file opens and again when it ends; the later entry holds.
+ */
+export interface JournalEntry {
+  atMs: number;
+  /** The name that the output has, or had while it ran. */
+  file?: string;
+  /** Why there is no file. */
+  unsaved?: 'fitted' | 'secret' | 'failed';
+  /** The same for runs of one command in one folder. */
+  key?: string;
+  /** Shortened, for messages. */
+  command?: string;
+  exitCode: number | null;
+}
+
+const ROTATE_BYTES = 512 * 1024;
+
+export function runKey({ command, cwd }: Pick<OutputRecord, 'command' | 'cwd'>): string | undefined {
+  // Two digests make a clash between different commands negligible.
+  return command === undefined
+    ? undefined
+    : shortHash(`${cwd}\0${command}`) + shortHash(`${command}\0${cwd}`);
+}
+
+export function appendToJournal(
+  folder: string,
+  record: OutputRecord,
+  fate: Pick<JournalEntry, 'file' | 'unsaved'>,
+): void {
+  const identity =
+    record.command === undefined || fate.unsaved === 'secret'
+      ? {}
+      : { key: runKey(record), command: oneLine(record.command, 80) };
+  const entry: JournalEntry = { atMs: Date.now(), ...fate, ...identity, exitCode: record.exitCode };
+  const path = join(folder, JOURNAL_NAME);
+  withFile(openPrivate(path, 'append'), (fd) => {
+    // One write to an appending file, so that concurrent runs cannot mix their lines.
+    writeSync(fd, `${JSON.stringify(entry)}\n`);
+    const { size, ino } = fstatSync(fd);
+    if (size > ROTATE_BYTES && lstatSync(path).ino === ino) renameSync(path, join(folder, OLD_JOURNAL_NAME));
+  });
+}
+
+/** The session's runs, newest first, each once. Lines are parsed only as far as the caller goes. */
+export function* readJournal(folder: string): Generator<JournalEntry> {
+  const seenFiles = new Set<string>();
+  for (const name of [JOURNAL_NAME, OLD_JOURNAL_NAME]) {
+    const text = bestEffort(() =>
+      withFile(openForReading(join(folder, name)), (fd) => readFileSync(fd, 'utf8')),
+    );
+    for (const line of (text ?? '').split('\n').reverse()) {
+      const entry = line ? parseEntry(line) : undefined;
+      if (!entry || (entry.file && seenFiles.has(entry.file))) continue;
+      if (entry.file) seenFiles.add(entry.file);
+      yield entry;
+    }
+  }
+}
+
+function parseEntry(line: string): JournalEntry | undefined {
+  const entry: JournalEntry | undefined = bestEffort(() => JSON.parse(line));
+  const isValid =
+    typeof entry?.atMs === 'number' &&
+    (entry.file === undefined || isValidId(entry.file, MAX_FILE_NAME_BYTES)) &&
+    (entry.command === undefined || typeof entry.command === 'string') &&
+    (entry.exitCode === null || typeof entry.exitCode === 'number');
+  return isValid ? entry : undefined;
+}

@@ -1,0 +1,26 @@
+import { statfsSync } from 'node:fs';
+import { MIN_MAX_FILE_BYTES, type Settings } from '../settings/settings.js';
+
+const DEFAULT_QUOTA_BYTES = 8 * 1024 ** 3;
+const DEFAULT_FILESYSTEM_SHARE = 0.1;
+
+/** What automatic sweeps keep. The root must exist. */
+export function storeQuotaBytes({ root, maxStoreBytes }: Pick<Settings, 'root' | 'maxStoreBytes'>): number {
+  return (
+    maxStoreBytes ??
+    Math.min(DEFAULT_QUOTA_BYTES, Math.floor(filesystemBytes(root).total * DEFAULT_FILESYSTEM_SHARE))
+  );
+}
+
+/** One output takes at most half the quota and half the free space. */
+export function outputCapBytes(settings: Settings): number {
+  const share = Math.min(storeQuotaBytes(settings), filesystemBytes(settings.root).free) / 2;
+  return Math.max(MIN_MAX_FILE_BYTES, Math.floor(Math.min(settings.maxFileBytes, share)));
+}
+
+function filesystemBytes(path: string): { total: number; free: number } {
+  const { blocks, bavail, bsize } = statfsSync(path);
+  // A filesystem without a size, such as ramfs, reports no blocks.
+  if (blocks === 0) return { total: Number.POSITIVE_INFINITY, free: Number.POSITIVE_INFINITY };
+  return { total: blocks * bsize, free: bavail * bsize };
+}

@@ -1,0 +1,153 @@
+import {
+  closeSync,
+  fstatSync,
+  ftruncateSync,
+  lstatSync,
+  lutimesSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+} from 'node:fs';
+import { basename, join } from 'node:path';
+import { bestEffort, errorCode, SpillError } from '../errors.js';
+import { type ByteSource, fileSource, lineBlocks } from '../view/source.js';
+import { randomCallId } from './ids.js';
+import { appendToJournal } from './journal.js';
+import { DEFAULT_EXTENSION, JOURNAL_NAME, PART_SUFFIX, SIDECAR_SUFFIX } from './layout.js';
+import { currentOwner, HEARTBEAT_MS } from './owner.js';
+import { ensureSessionFolder, openPrivate, type StoreRoot, writeFully } from './private-files.js';
+import { createSidecar, type OutputRecord, replaceSidecar } from './sidecar.js';
+
+export interface OutputName extends StoreRoot {
+  session: string;
+  /** Random if absent. */
+  call?: string;
+  extension?: string;
+}
+
+const CREATE_ATTEMPTS = 5;
+
+export function outputPath(
+  { root, session, extension = DEFAULT_EXTENSION }: OutputName,
+  call: string,
+): string {
+  return join(root, session, `${call}.${extension}`);
+}
+
+export function outputExistsError(path: string): SpillError {
+  return new SpillError(
+    'OUTPUT_EXISTS',
+    `${path} exists already, and spill never overwrites. Choose another call id.`,
+  );
+}
+
+/** An output being written. Its sidecar comes first, and it takes its final name only when it is whole. */
+export class OutputFile {
+  readonly call: string;
+  readonly path: string;
+  size = 0;
+  private fd: number;
+  private readonly name: OutputName;
+  private readonly madeFolder: boolean;
+  private readonly heartbeat: NodeJS.Timeout;
+
+  static create(name: OutputName, record: OutputRecord): OutputFile {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return new OutputFile(name, name.call ?? randomCallId(), record);
+      } catch (error) {
+        // A sweep may remove an empty folder just after it is made, and a random id may clash.
+        const code = errorCode(error);
+        const mayPass = code === 'ENOENT' || (code === 'OUTPUT_EXISTS' && name.call === undefined);
+        if (!mayPass || attempt === CREATE_ATTEMPTS) throw error;
+      }
+    }
+  }
+
+  private constructor(name: OutputName, call: string, record: OutputRecord) {
+    const { folder, isNew } = ensureSessionFolder(name, name.session);
+    this.name = name;
+    this.call = call;
+    this.path = outputPath(name, call);
+    this.madeFolder = isNew;
+    const running: OutputRecord = { ...record, state: 'running', exitCode: null, owner: currentOwner() };
+    try {
+      createSidecar(this.path, running);
+    } catch (error) {
+      throw errorCode(error) === 'EEXIST' ? outputExistsError(this.path) : error;
+    }
+    try {
+      this.refuseOverwrite();
+      this.fd = openPrivate(this.path + PART_SUFFIX, 'exclusive');
+    } catch (error) {
+      rmSync(this.path + SIDECAR_SUFFIX, { force: true });
+      throw error;
+    }
+    bestEffort(() => appendToJournal(folder, running, { file: basename(this.path) }));
+    const touch = () => lutimesSync(this.path + SIDECAR_SUFFIX, new Date(), new Date());
+    this.heartbeat = setInterval(() => bestEffort(touch), HEARTBEAT_MS).unref();
+  }
+
+  /** What has been written. Valid until `close`. */
+  get source(): ByteSource {
+    return fileSource(this.fd, this.size);
+  }
+
+  append(bytes: Buffer): void {
+    writeFully(this.fd, bytes, this.size);
+    this.size += bytes.length;
+  }
+
+  truncate(size: number): void {
+    ftruncateSync(this.fd, size);
+    this.size = size;
+  }
+
+  /** Gives the output its final name and record. It stays open for reading. */
+  commit(record: OutputRecord): void {
+    const { folder } = ensureSessionFolder(this.name, this.name.session);
+    if (fstatSync(this.fd).nlink === 0) this.restoreDeleted();
+    this.refuseOverwrite();
+    // The record goes first, so that a body under its final name is never without it.
+    replaceSidecar(this.path, record);
+    renameSync(this.path + PART_SUFFIX, this.path);
+    bestEffort(() => appendToJournal(folder, record, { file: basename(this.path) }));
+  }
+
+  /** Removes every trace, and the session's folder too if it was made for this output alone. */
+  discard(): void {
+    const folder = join(this.name.root, this.name.session);
+    bestEffort(() => {
+      for (const suffix of [PART_SUFFIX, SIDECAR_SUFFIX + PART_SUFFIX, SIDECAR_SUFFIX])
+        rmSync(this.path + suffix, { force: true });
+      if (!this.madeFolder || readdirSync(folder).some((name) => name !== JOURNAL_NAME)) return;
+      rmSync(join(folder, JOURNAL_NAME), { force: true });
+      rmdirSync(folder);
+    });
+    this.close();
+  }
+
+  close(): void {
+    clearInterval(this.heartbeat);
+    bestEffort(() => closeSync(this.fd));
+  }
+
+  // The sidecar keeps other spills away from the name; this notices anything else that is there.
+  private refuseOverwrite(): void {
+    if (lstatSync(this.path, { throwIfNoEntry: false })) throw outputExistsError(this.path);
+  }
+
+  /** The store was deleted during the run, but the open file still has every byte. */
+  private restoreDeleted(): void {
+    const restored = openPrivate(this.path + PART_SUFFIX, 'exclusive');
+    const deleted = this.fd;
+    this.fd = restored;
+    try {
+      for (const { bytes, offset } of lineBlocks(fileSource(deleted, this.size)))
+        writeFully(restored, bytes, offset);
+    } finally {
+      closeSync(deleted);
+    }
+  }
+}
