@@ -1,0 +1,10 @@
+export { type ExcerptOptions, excerpt } from './api/excerpt.js';
+export type { InlineLimits } from './api/pass-through.js';
+export type { OutputChunk, Reply } from './api/reply.js';
+export { type Command, type RunOptions, run } from './api/run.js';
+export { SpillError, type SpillErrorCode } from './errors.js';
+export type { Gap, Part, ShownLines } from './excerpt/parts.js';
+export type { Outcome } from './outcome.js';
+export { budgetForContext } from './settings/budget.js';
+export type { Options } from './settings/settings.js';
+export type { Finding, ProducerSource, Provenance, SensitivityTier, TrustClass } from './trust/provenance.js';
