@@ -1,0 +1,3 @@
+import type { CommandDefinition } from '../definition.js';
+
+export const READING_COMMANDS: CommandDefinition[] = [];

@@ -1,0 +1,23 @@
+// Runs the bundled CLI with V8's code cache, which spares every start the parsing and compiling.
+import { accessSync, constants, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { Script } from 'node:vm';
+import { bestEffort } from '../errors.js';
+
+export function loadCli(distFolder: string, requireFromBin: NodeJS.Require): void {
+  const bundlePath = `${distFolder}/cli.cjs`;
+  // V8 refuses a cache from another version, so each Node has its own.
+  const cachePath = `${distFolder}/cli-${process.version}-${process.arch}.cache`;
+  const cachedData = bestEffort(() => readFileSync(cachePath));
+  const script = new Script(readFileSync(bundlePath, 'utf8'), { filename: bundlePath, cachedData });
+  // The build sets the variable, to add each command's functions to the cache.
+  if (!cachedData || process.env.SPILL_EXTEND_CODE_CACHE)
+    process.on('exit', () => bestEffort(() => saveCache(script, cachePath, distFolder)));
+  script.runInThisContext()(requireFromBin, bundlePath);
+}
+
+function saveCache(script: Script, cachePath: string, distFolder: string): void {
+  accessSync(distFolder, constants.W_OK);
+  const partPath = `${cachePath}.${process.pid}`;
+  writeFileSync(partPath, script.createCachedData(), { mode: 0o644 });
+  renameSync(partPath, cachePath);
+}

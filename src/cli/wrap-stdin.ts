@@ -1,0 +1,70 @@
+import { createReadStream, fstatSync } from 'node:fs';
+import type { Readable } from 'node:stream';
+import { Intake } from '../api/intake.js';
+import { readPipe } from '../capture/channel.js';
+import { signalledOutcome } from '../capture/spawn.js';
+import { errorMessage, SpillError } from '../errors.js';
+import { UNKNOWN_OUTCOME } from '../outcome.js';
+import { readSwitch, resolveSettings } from '../settings/settings.js';
+import { print, STDOUT } from './print.js';
+import { type Exit, SignalRelay } from './signals.js';
+import { choosePresenter, type WrapFlags } from './wrap.js';
+
+const STDIN = 0;
+/** Ctrl-C reaches the producer too, and its last words are still on their way. */
+const LAST_WORDS_MS = 200;
+
+/** `command | spill` */
+export async function wrapStdin(flags: WrapFlags): Promise<Exit> {
+  if (fstatSync(STDIN).isDirectory()) {
+    throw new SpillError(
+      'INVALID_OPTION',
+      'standard input is a folder. Pipe a command into spill, or give it a file.',
+    );
+  }
+  if (readSwitch('disable')) {
+    await readStdin((chunk) => print(STDOUT, chunk) || process.exit(0)).ended;
+    return { code: 0 };
+  }
+  const settings = resolveSettings(flags);
+  if (flags.timeout !== undefined) {
+    throw new SpillError(
+      'INVALID_OPTION',
+      '--timeout needs a command to end. Try: spill --timeout 90s -- npm test',
+    );
+  }
+  const presenter = await choosePresenter(settings, flags);
+  const intake = new Intake(settings, flags);
+  const signals = new SignalRelay();
+  const { input, ended } = readStdin((chunk) => {
+    intake.push(chunk);
+    presenter.output(chunk, 'stdout');
+  });
+  let received: NodeJS.Signals | undefined;
+  signals.relayTo((signal) => {
+    received = signal;
+    setTimeout(() => input.destroy(), LAST_WORDS_MS);
+  });
+  intake.openFileSoon();
+  presenter.begin(intake);
+  const notes = await ended;
+  presenter.end(intake.finish(received ? { state: 'interrupted', exitCode: null } : UNKNOWN_OUTCOME, notes));
+  return received ? signals.exitFor(signalledOutcome(received)) : { code: 0 };
+}
+
+function readStdin(onChunk: (chunk: Buffer) => void): { input: Readable; ended: Promise<string[]> } {
+  const stats = fstatSync(STDIN);
+  const input: Readable =
+    stats.isFIFO() || stats.isSocket()
+      ? readPipe(STDIN, onChunk)
+      : createReadStream('', { fd: STDIN, highWaterMark: 256 * 1024 }).on('data', (chunk) =>
+          onChunk(chunk as Buffer),
+        );
+  const ended = new Promise<string[]>((resolve) => {
+    input.on('error', (error) =>
+      resolve([`Standard input failed, so this is partial: ${errorMessage(error)}`]),
+    );
+    input.on('close', () => resolve([]));
+  });
+  return { input, ended };
+}

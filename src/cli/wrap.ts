@@ -1,0 +1,73 @@
+import { argvOf, type Command, type RunOptions, startCommand } from '../api/run.js';
+import { spawnChild, stdioWith } from '../capture/spawn.js';
+import { Supervisor } from '../capture/supervisor.js';
+import { SpillError } from '../errors.js';
+import { readSwitch, resolveSettings, type Settings } from '../settings/settings.js';
+import { isTrusted } from '../trust/provenance.js';
+import { inheritedFds } from './inherited-fds.js';
+import { type Presentation, type Presenter, plainPresenter } from './presenter.js';
+import { leadToSamePlace, STDERR, STDOUT } from './print.js';
+import { type Exit, SignalRelay } from './signals.js';
+
+export interface WrapFlags extends RunOptions {
+  json?: boolean;
+  tee?: boolean;
+  quiet?: boolean;
+}
+
+/** `spill -- command` and `spill -c line`. */
+export async function wrap(command: Command, flags: WrapFlags): Promise<Exit> {
+  if (readSwitch('disable')) return runUncaptured(command);
+  const settings = resolveSettings(flags);
+  return runPresented(command, settings, flags, await choosePresenter(settings, flags));
+}
+
+export async function choosePresenter(settings: Settings, flags: WrapFlags): Promise<Presenter> {
+  const presentation: Presentation = {
+    json: flags.json ?? false,
+    tee: flags.tee ?? readSwitch('tee'),
+    quiet: flags.quiet ?? readSwitch('quiet'),
+    trusted: isTrusted(settings.provenance),
+  };
+  if (presentation.tee && !presentation.trusted) {
+    throw new SpillError(
+      'INVALID_OPTION',
+      '--tee would print untrusted output outside its envelope. Leave out --tee or --trust.',
+    );
+  }
+  return plainPresenter(presentation);
+}
+
+export async function runPresented(
+  command: Command,
+  settings: Settings,
+  options: RunOptions,
+  presenter: Presenter,
+): Promise<Exit> {
+  const extraFds = inheritedFds();
+  const signals = new SignalRelay();
+  const running = await startCommand(command, settings, {
+    ...options,
+    stdin: 'inherit',
+    extraFds,
+    separateStderr: !leadToSamePlace(STDOUT, STDERR),
+    onOutput: (chunk, stream) => presenter.output(chunk, stream),
+  });
+  signals.relayTo(running.forward);
+  presenter.begin(running.intake);
+  const reply = await running.reply;
+  presenter.end(reply);
+  return signals.exitFor(reply);
+}
+
+/** Runs a command on spill's own descriptors. */
+export async function runUncaptured(command: Command): Promise<Exit> {
+  const stdio = stdioWith(['inherit', 'inherit', 'inherit'], inheritedFds());
+  const signals = new SignalRelay();
+  const child = await spawnChild(argvOf(command, process.env), { stdio });
+  const supervisor = new Supervisor(child.pid, false);
+  signals.relayTo((signal) => void supervisor.forward(signal));
+  const outcome = await child.exited;
+  supervisor.childExited();
+  return signals.exitFor(outcome);
+}
