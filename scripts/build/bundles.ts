@@ -13,6 +13,8 @@ export function bundleCli(): string[] {
     minify: true,
     metafile: true,
     legalComments: 'none',
+    // jsonc-parser's `main` is a UMD file whose imports a bundler cannot follow.
+    mainFields: ['module', 'main'],
     external: ['@vscode/ripgrep'],
     // The loader evaluates the file as a script, which has neither `import()` nor `import.meta`.
     supported: { 'dynamic-import': false },
