@@ -1,9 +1,14 @@
 import { type OnReadOpts, Socket, type SocketConstructorOpts } from 'node:net';
-import { PIPE_BYTES, type PipeEnds } from './real-pipes.js';
+import type { PipeEnds } from './real-pipes.js';
 
-/** Reads a pipe or socket into one reused buffer, which is larger than the pipe so that one read empties it. */
+/** A read locks the pipe, so a larger one stalls the writer; this much also stays in the CPU's cache. */
+const READ_BYTES = 128 * 1024;
+const UNBLOCK_CHECK_MS = 1;
+const UNBLOCK_CHECKS = 60_000;
+
+/** Reads a pipe or socket into one reused buffer. */
 export function readPipe(fd: number, onChunk: (chunk: Buffer) => void): Socket {
-  const buffer = Buffer.allocUnsafeSlow(2 * PIPE_BYTES);
+  const buffer = Buffer.allocUnsafeSlow(READ_BYTES);
   const callback = (length: number) => {
     onChunk(buffer.subarray(0, length));
     return true;
@@ -24,6 +29,7 @@ export class Channel {
   readonly reader: Socket;
   readonly writeFd: number;
   private readonly writer: BlockableSocket;
+  private readonly timer: NodeJS.Timeout;
 
   constructor({ readFd, writeFd }: PipeEnds, onChunk: (chunk: Buffer) => void) {
     this.writeFd = writeFd;
@@ -31,6 +37,9 @@ export class Channel {
     // A Node child makes the shared end non-blocking: it then drops output at exit, and its siblings get EAGAIN.
     const keepBlocking = () => this.writer._handle?.setBlocking(true);
     keepBlocking();
+    // Its first write may be larger than the pipe, and no read comes before that one.
+    let checks = 0;
+    this.timer = setInterval(() => (++checks > UNBLOCK_CHECKS ? clearInterval(this.timer) : keepBlocking()), UNBLOCK_CHECK_MS);
     this.reader = readPipe(readFd, (chunk) => {
       keepBlocking();
       onChunk(chunk);
@@ -39,6 +48,7 @@ export class Channel {
 
   /** Until this is called, the reader cannot reach the end of the file. */
   releaseWriteEnd(): void {
+    clearInterval(this.timer);
     this.writer.destroy();
   }
 }

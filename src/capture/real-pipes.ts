@@ -11,7 +11,7 @@ export interface PipeEnds {
 }
 
 /** A Node child that calls `process.exit()` drops what the pipe has no room for. This is Linux's usual limit. */
-export const PIPE_BYTES = 1024 * 1024;
+const PIPE_BYTES = 1024 * 1024;
 const F_SETPIPE_SZ = 1031;
 const PERL_TIMEOUT_MS = 10_000;
 
