@@ -4,9 +4,9 @@ const SPACE = 0x20;
 const TAB = 0x09;
 /** A longer token is rarely found after this many bytes without one. */
 const MAX_MISSES = 8;
-/** Taking the longest token at each step finds fewer than byte-pair encoding does, most of all inside a word. */
-const MARGIN = 1.015;
-const SPLIT_WORD_MARGIN = 0.11;
+/** Taking the longest token at each step finds fewer than byte-pair encoding does, mostly in runs of letters or symbols. */
+const MARGIN = 1.005;
+const SPLIT_RUN_MARGIN = 0.11;
 
 /** Estimates o200k tokens by taking the longest known token at each step. The result has a fraction. */
 export function estimateTokens(bytes: Uint8Array): number {
@@ -21,7 +21,7 @@ export function estimateTokens(bytes: Uint8Array): number {
     }
     const last = bytes[end - 1] as number;
     const next = bytes[end] ?? 0;
-    if (isLetter(last) && isLetter(next)) tokens += SPLIT_WORD_MARGIN;
+    if ((isLetter(last) && isLetter(next)) || (isSymbol(last) && isSymbol(next))) tokens += SPLIT_RUN_MARGIN;
     // The tokenizer leaves the last blank of a run to the word after it.
     const endsBlankRun = (last === SPACE || last === TAB) && next > SPACE && end - start > 1;
     start = endsBlankRun ? end - 1 : end;
@@ -31,4 +31,8 @@ export function estimateTokens(bytes: Uint8Array): number {
 
 function isLetter(byte: number): boolean {
   return (byte | 0x20) >= 0x61 && (byte | 0x20) <= 0x7a;
+}
+
+function isSymbol(byte: number): boolean {
+  return byte > SPACE && byte < 0x7f && !isLetter(byte) && (byte < 0x30 || byte > 0x39);
 }
