@@ -1,10 +1,10 @@
-import { fstatSync, lstatSync, readFileSync, renameSync, writeSync } from 'node:fs';
+import { fstatSync, lstatSync, renameSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { bestEffort } from '../errors.js';
 import { oneLine } from '../view/format.js';
 import { isValidId, MAX_FILE_NAME_BYTES, shortHash } from './ids.js';
 import { JOURNAL_NAME, OLD_JOURNAL_NAME } from './layout.js';
-import { openForReading, openPrivate, withFile } from './private-files.js';
+import { openPrivate, readPrivateText, withFile } from './private-files.js';
 import type { OutputRecord } from './sidecar.js';
 
 /**
@@ -56,10 +56,7 @@ export function appendToJournal(
 export function* readJournal(folder: string): Generator<JournalEntry> {
   const seenFiles = new Set<string>();
   for (const name of [JOURNAL_NAME, OLD_JOURNAL_NAME]) {
-    const text = bestEffort(() =>
-      withFile(openForReading(join(folder, name)), (fd) => readFileSync(fd, 'utf8')),
-    );
-    for (const line of (text ?? '').split('\n').reverse()) {
+    for (const line of readPrivateText(join(folder, name)).split('\n').reverse()) {
       const entry = line ? parseEntry(line) : undefined;
       if (!entry || (entry.file && seenFiles.has(entry.file))) continue;
       if (entry.file) seenFiles.add(entry.file);

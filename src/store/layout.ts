@@ -4,3 +4,26 @@ export const PART_SUFFIX = '.part';
 export const SIDECAR_SUFFIX = '.meta.json';
 export const JOURNAL_NAME = '.spill-journal';
 export const OLD_JOURNAL_NAME = '.spill-journal.old';
+
+/** Names inside `<root>/`. */
+export const LEDGER_NAME = '.spill-ledger';
+export const SWEPT_LOG_NAME = '.spill-swept';
+
+/** Every name that can hang off an output's, in the order in which they are removed. */
+export const OUTPUT_SUFFIXES = ['', PART_SUFFIX, SIDECAR_SUFFIX + PART_SUFFIX, SIDECAR_SUFFIX];
+
+/** The output that a name in a session's folder belongs to: `a.txt` for `a.txt.part` or `a.txt.meta.json`. */
+export function outputFileOf(name: string): string {
+  const withoutSuffix = (text: string, suffix: string) =>
+    text.endsWith(suffix) ? text.slice(0, -suffix.length) : text;
+  return withoutSuffix(withoutSuffix(name, PART_SUFFIX), SIDECAR_SUFFIX);
+}
+
+export function callOf(file: string): string {
+  return file.replace(/\.[^.]*$/, '');
+}
+
+/** The call id, with the extension unless that is the default. */
+export function idOf(file: string): string {
+  return file.endsWith(`.${DEFAULT_EXTENSION}`) ? callOf(file) : file;
+}

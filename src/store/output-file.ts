@@ -49,6 +49,7 @@ export class OutputFile {
   size = 0;
   private fd: number;
   private readonly name: OutputName;
+  private readonly owner = currentOwner();
   private readonly madeFolder: boolean;
   private readonly heartbeat: NodeJS.Timeout;
 
@@ -71,7 +72,7 @@ export class OutputFile {
     this.call = call;
     this.path = outputPath(name, call);
     this.madeFolder = isNew;
-    const running: OutputRecord = { ...record, state: 'running', exitCode: null, owner: currentOwner() };
+    const running: OutputRecord = { ...record, state: 'running', exitCode: null, owner: this.owner };
     try {
       createSidecar(this.path, running);
     } catch (error) {
@@ -110,7 +111,7 @@ export class OutputFile {
     if (fstatSync(this.fd).nlink === 0) this.restoreDeleted();
     this.refuseOverwrite();
     // The record goes first, so that a body under its final name is never without it.
-    replaceSidecar(this.path, record);
+    replaceSidecar(this.path, { ...record, owner: this.owner });
     renameSync(this.path + PART_SUFFIX, this.path);
     bestEffort(() => appendToJournal(folder, record, { file: basename(this.path) }));
   }

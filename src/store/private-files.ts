@@ -6,10 +6,13 @@ import {
   lstatSync,
   mkdirSync,
   openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
   writeSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { SpillError } from '../errors.js';
+import { bestEffort, SpillError } from '../errors.js';
 
 export interface StoreRoot {
   root: string;
@@ -72,5 +75,21 @@ export function withFile<T>(fd: number, use: (fd: number) => T): T {
     return use(fd);
   } finally {
     closeSync(fd);
+  }
+}
+
+/** The text of one of the store's own small files. Empty if it is missing or unreadable. */
+export function readPrivateText(path: string): string {
+  return bestEffort(() => withFile(openForReading(path), (fd) => readFileSync(fd, 'utf8'))) ?? '';
+}
+
+/** Readers see the old text or the new, never a part. */
+export function replacePrivateText(path: string, text: string): void {
+  const partPath = `${path}.${process.pid}`;
+  try {
+    withFile(openPrivate(partPath, 'exclusive'), (fd) => writeFully(fd, Buffer.from(text), 0));
+    renameSync(partPath, path);
+  } finally {
+    rmSync(partPath, { force: true });
   }
 }

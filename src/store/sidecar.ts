@@ -16,7 +16,7 @@ export interface OutputRecord extends Outcome, Provenance {
   command?: string;
   cwd?: string;
   startedAtMs: number;
-  /** Present while the state is `running`. */
+  /** The process that wrote the output, or is writing it. */
   owner?: Owner;
   bytes?: number;
   lines?: number;
@@ -77,6 +77,10 @@ const oneOf =
   (choices: readonly unknown[]): Check =>
   (value) =>
     choices.includes(value);
+const matching =
+  (pattern: RegExp): Check =>
+  (value) =>
+    typeof value === 'string' && pattern.test(value);
 const shaped =
   (checks: Record<string, Check>): Check =>
   (value) =>
@@ -89,7 +93,7 @@ const isSidecar = shaped({
   version: oneOf([SIDECAR_FORMAT.version]),
   state: oneOf(OUTCOME_STATES),
   exitCode: (value) => value === null || Number.isSafeInteger(value),
-  signal: optional((value) => /^SIG[A-Z0-9]{1,12}$/.test(String(value))),
+  signal: optional(matching(/^SIG[A-Z0-9]{1,12}$/)),
   durationMs: optional(isCount),
   command: optional(isText),
   cwd: optional(isText),
@@ -102,9 +106,7 @@ const isSidecar = shaped({
   producerTrustClass: optional(isText),
   sensitivity: optional(oneOf(SENSITIVITY_TIERS)),
   imperativePatternsPresent: optional(oneOf([true, false])),
-  imperativeFindings: optional(
-    listOf(shaped({ line: isCount, kind: (kind) => /^[a-z ]{1,40}$/.test(String(kind)) })),
-  ),
+  imperativeFindings: optional(listOf(shaped({ line: isCount, kind: matching(/^[a-z ]{1,40}$/) }))),
 });
 
 export function parseSidecar(json: string): OutputRecord | undefined {

@@ -1,7 +1,7 @@
 export const ESC = 0x1b;
 const BEL = 0x07;
 const CSI_OPENER = 0x5b;
-const MAX_STRING_BYTES = 4096;
+export const MAX_STRING_BYTES = 4096;
 
 /** The offset just after the escape sequence (ECMA-48) at `start`. A broken one ends where it breaks. */
 export function escapeEnd(bytes: Buffer, start: number): number {

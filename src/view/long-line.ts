@@ -1,5 +1,5 @@
 import { CR, cleanText, isContinuationByte } from './clean.js';
-import { ESC, escapeEnd } from './escapes.js';
+import { ESC, erasesLine, escapeEnd, MAX_STRING_BYTES } from './escapes.js';
 import { type ByteSource, readBytes } from './source.js';
 
 /** Byte offsets in the output; `end` is exclusive. */
@@ -11,7 +11,6 @@ export interface Span {
 /** A line may be mostly colour or redraws, so this much is cleaned before its length is judged. */
 const WINDOW_BYTES = 16 * 1024;
 const MARKER_BYTES = 48;
-const LONGEST_COMMON_ESCAPE_BYTES = 48;
 
 /** Names the bytes as `spill read --bytes` takes them: counted from 0, both ends included. */
 export function bytesOmittedMarker({ start, end }: Span): string {
@@ -37,20 +36,47 @@ export function lineText(source: ByteSource, line: Span, maxBytes: number): stri
   return head + bytesOmittedMarker(omitted) + cleanText(readBytes(source, omitted.end, line.end));
 }
 
+/** The part of a line that the view shows: its last frame, if that starts within `reachBytes` of its end. */
+export function lastFrame(source: ByteSource, line: Span, reachBytes: number): Span {
+  const windowStart = Math.max(line.start, line.end - reachBytes);
+  const frameStart = lastFrameStart(readBytes(source, windowStart, line.end));
+  return { start: frameStart > 0 ? windowStart + frameStart : line.start, end: line.end };
+}
+
+// Returns and escape sequences with no text after them start no frame.
 function lastFrameStart(window: Buffer): number {
-  let end = window.length;
-  while (end > 0 && window[end - 1] === CR) end--;
-  return end === 0 ? 0 : window.lastIndexOf(CR, end - 1) + 1;
+  for (let end = window.length; end > 0; ) {
+    const start = window.lastIndexOf(CR, end - 1) + 1;
+    let at = start;
+    while (at < end && window[at] === ESC) {
+      const escapeStart = at;
+      at = escapeEnd(window, at);
+      if (erasesLine(window, escapeStart, at)) return start;
+    }
+    if (at < end) return start;
+    end = start - 1;
+  }
+  return 0;
 }
 
 /** Moves a cut back, no further than `lowest`, so that it splits no character or escape sequence. */
 export function safeCut(source: ByteSource, offset: number, lowest: number): number {
-  const start = Math.max(lowest, offset - LONGEST_COMMON_ESCAPE_BYTES);
-  const bytes = readBytes(source, start, offset + 1);
+  return unitAt(source, offset, lowest).start;
+}
+
+/** The character or escape sequence that holds a byte. An invalid byte stands alone. */
+export function unitAt(source: ByteSource, offset: number, lowest: number): Span {
+  const start = Math.max(lowest, offset - MAX_STRING_BYTES);
+  const bytes = readBytes(source, start, offset + MAX_STRING_BYTES);
   const wanted = offset - start;
   const escapeStart = bytes.lastIndexOf(ESC, wanted);
-  if (escapeStart >= 0 && escapeEnd(bytes, escapeStart) > wanted) return start + escapeStart;
-  let cut = wanted;
-  while (cut > Math.max(0, wanted - 3) && isContinuationByte(bytes[cut])) cut--;
-  return start + cut;
+  const afterEscape = escapeStart < 0 ? 0 : escapeEnd(bytes, escapeStart);
+  if (afterEscape > wanted) return { start: start + escapeStart, end: start + afterEscape };
+  let lead = wanted;
+  while (lead > Math.max(0, wanted - 3) && isContinuationByte(bytes[lead])) lead--;
+  // A lead byte's high ones count its character's bytes.
+  const length = Math.min(4, Math.clz32(~((bytes[lead] ?? 0) << 24)));
+  let end = lead + 1;
+  while (end < lead + length && isContinuationByte(bytes[end])) end++;
+  return end > wanted ? { start: start + lead, end: start + end } : { start: offset, end: offset + 1 };
 }

@@ -1,0 +1,95 @@
+import { noteLine } from '../excerpt/header.js';
+import { describeStatus } from '../outcome.js';
+import type { Options, Settings } from '../settings/settings.js';
+import { idOf } from '../store/layout.js';
+import type { StoredOutput } from '../store/stored-output.js';
+import { type Envelope, envelopeFor } from '../trust/envelope.js';
+import { oneLine, shellQuote } from '../view/format.js';
+import { carriageReturnNote } from '../view/redraws.js';
+import { formatAge } from './age.js';
+import { type Palette, PLAIN } from './palette.js';
+import { Room } from './room.js';
+
+export const NEXT_PAGE = 'Next page: ';
+const ROOMY_BUDGET_TOKENS = 400;
+const COMMAND_LENGTH = 60;
+/** The output's own text keeps at least this much of a small budget. */
+const BODY_SHARE = 0.4;
+
+export interface FrameOptions extends Options {
+  /** Colours for `text`. Default: none. */
+  palette?: Palette;
+}
+
+/** What stands round a page or a list of matches: the output's name, its notes, its envelope and the way on. */
+export class Frame {
+  readonly envelope: Envelope;
+  readonly palette: Palette;
+  readonly notes: string[];
+  private readonly output: StoredOutput;
+  private readonly budgetTokens: number;
+  private readonly budgetWords: string[];
+  private detail: 'full' | 'short' | 'bare' = 'full';
+
+  constructor(output: StoredOutput, settings: Settings, options: FrameOptions) {
+    this.output = output;
+    this.envelope = envelopeFor(output.record);
+    this.palette = options.palette ?? PLAIN;
+    this.notes = [...(output.record.notes ?? []), carriageReturnNote(output.view) ?? []].flat();
+    this.budgetTokens = settings.budgetTokens;
+    const isBudgetGiven = options.budget !== undefined || options.context !== undefined;
+    this.budgetWords = isBudgetGiven ? ['--budget', String(settings.budgetTokens)] : [];
+  }
+
+  /** Whether the budget can afford advice. */
+  get isRoomy(): boolean {
+    return this.budgetTokens >= ROOMY_BUDGET_TOKENS;
+  }
+
+  /** A shell line for this output and budget. `before` and `after` are the words round its ref. */
+  command(before: string[], after: string[]): string {
+    const { program, ref } = this.output.saved;
+    return [program, ...before.map(shellQuote), ref, ...[...after, ...this.budgetWords].map(shellQuote)].join(
+      ' ',
+    );
+  }
+
+  /** The room for the body. Under a small budget the heading shrinks, and then goes. */
+  reserve(widestSummary: string, widestFooter: string[]): Room {
+    const room = () => new Room(this.budgetTokens, this.lines(widestSummary, [], widestFooter, PLAIN));
+    const isTight = ({ left }: Room) =>
+      Math.min(left.tokens, left.bytes / 4) < this.budgetTokens * BODY_SHARE;
+    if (isTight(room())) this.detail = 'short';
+    if (isTight(room())) this.detail = 'bare';
+    return room();
+  }
+
+  text(summary: string, body: string[], footer: string[]): string {
+    return `${this.lines(summary, body, footer, this.palette).join('\n')}\n`;
+  }
+
+  /** The line that says which run this is. */
+  heading(summary: string): string {
+    const { record, location, modifiedAtMs } = this.output;
+    const command = record.command ? [this.envelope.defuse(oneLine(record.command, COMMAND_LENGTH))] : [];
+    const facts = [...command, describeStatus(record), `${formatAge(modifiedAtMs)} ago`];
+    return noteLine(
+      `${idOf(location.file)}${this.detail === 'full' ? ` (${facts.join('; ')})` : ''}: ${summary}`,
+    );
+  }
+
+  private lines(summary: string, body: string[], footer: string[], { frame }: Palette): string[] {
+    const { before, after } = this.envelope;
+    const top = [
+      ...(this.detail === 'bare' && body.length + footer.length > 0 ? [] : [this.heading(summary)]),
+      ...(this.detail === 'full' ? this.notes.map(noteLine) : []),
+    ];
+    return [
+      ...top.map((line) => frame(line)),
+      ...before,
+      ...body,
+      ...after,
+      ...footer.map((line) => frame(line)),
+    ];
+  }
+}

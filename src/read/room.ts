@@ -1,0 +1,20 @@
+import { addCost, allowanceFor, type Cost, isWithin, lineCost } from '../view/cost.js';
+
+/** What is left of a reply's budget. */
+export class Room {
+  left: Cost;
+
+  /** `frame` is spill's own lines, at their widest. */
+  constructor(budgetTokens: number, frame: string[]) {
+    this.left = addCost(allowanceFor(budgetTokens), lineCost(frame.join('\n')), -1);
+  }
+
+  /** Pays for a line, if it fits. */
+  take(text: string): boolean {
+    if (text.length > this.left.bytes) return false;
+    const cost = lineCost(text);
+    if (!isWithin(cost, this.left)) return false;
+    this.left = addCost(this.left, cost, -1);
+    return true;
+  }
+}
