@@ -27,7 +27,7 @@ export class Frame {
   readonly palette: Palette;
   readonly notes: string[];
   private readonly output: StoredOutput;
-  private readonly budgetTokens: number;
+  readonly budgetTokens: number;
   private readonly budgetWords: string[];
   private detail: 'full' | 'short' | 'bare' = 'full';
 

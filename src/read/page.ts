@@ -1,12 +1,9 @@
 import { cleanText } from '../view/clean.js';
 import { fitLine } from '../view/fitted-line.js';
-import { lastFrame, type Span, safeCut, unitAt } from '../view/long-line.js';
+import { lastFrame, type Span, safeCut, unitAt, WHOLE_LINE_BYTES } from '../view/long-line.js';
 import { readBytes } from '../view/source.js';
 import type { View } from '../view/view.js';
 import type { Room } from './room.js';
-
-/** A line may be mostly colour or redraws, so this much is cleaned before it is judged too long for a page. */
-const WHOLE_LINE_BYTES = 1024 * 1024;
 
 export interface PageRequest {
   view: View;
@@ -45,7 +42,7 @@ export function pageFromStart(request: PageRequest): Page {
     }
     // A line is split only if it has a page to itself and still does not fit.
     if (lines.length > 0) break;
-    const piece = firstPiece(request, line, lastFrame(view.source, visible, WHOLE_LINE_BYTES));
+    const piece = firstPiece(request, line, lastFrame(view.source, visible));
     lines.push(piece.text);
     cursor = piece.end < end ? piece.end : Math.min(end + 1, span.end);
     break;
@@ -83,7 +80,7 @@ function onCharacters({ source }: View, { start, end }: Span): Span {
 }
 
 function visiblePart({ source }: View, span: Span): Span {
-  return span.end - span.start > WHOLE_LINE_BYTES ? lastFrame(source, span, WHOLE_LINE_BYTES) : span;
+  return span.end - span.start > WHOLE_LINE_BYTES ? lastFrame(source, span) : span;
 }
 
 function wholeText({ view, defuse }: PageRequest, { start, end }: Span): string | undefined {

@@ -1,4 +1,4 @@
-import { addCost, allowanceFor, type Cost, isWithin, lineCost } from '../view/cost.js';
+import { addCost, allowanceFor, type Cost, isWithin, lineCost, NO_COST } from '../view/cost.js';
 
 /** What is left of a reply's budget. */
 export class Room {
@@ -16,5 +16,14 @@ export class Room {
     if (!isWithin(cost, this.left)) return false;
     this.left = addCost(this.left, cost, -1);
     return true;
+  }
+
+  /** Lets `spend` have no more than a share of what is left. */
+  lending<T>(share: number, spend: () => T): T {
+    const heldBack = addCost(NO_COST, this.left, 1 - share);
+    this.left = addCost(this.left, heldBack, -1);
+    const result = spend();
+    this.left = addCost(this.left, heldBack);
+    return result;
   }
 }

@@ -3,9 +3,9 @@ import { skipRunnerPrefix } from './runner-prefix.js';
 import { LF } from './source.js';
 
 const BACKSPACE = 0x08;
-const TAB = 0x09;
+export const TAB = 0x09;
 export const CR = 0x0d;
-const DELETE = 0x7f;
+export const DELETE = 0x7f;
 
 /** A control byte becomes two characters, and nothing grows more. */
 export const MAX_CLEAN_GROWTH = 2;

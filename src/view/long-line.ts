@@ -10,6 +10,8 @@ export interface Span {
 
 /** A line may be mostly colour or redraws, so this much is cleaned before its length is judged. */
 const WINDOW_BYTES = 16 * 1024;
+/** Reading and searching take a line of up to this size whole, and a longer one in pieces. */
+export const WHOLE_LINE_BYTES = 1024 * 1024;
 const MARKER_BYTES = 48;
 
 /** Names the bytes as `spill read --bytes` takes them: counted from 0, both ends included. */
@@ -36,9 +38,9 @@ export function lineText(source: ByteSource, line: Span, maxBytes: number): stri
   return head + bytesOmittedMarker(omitted) + cleanText(readBytes(source, omitted.end, line.end));
 }
 
-/** The part of a line that the view shows: its last frame, if that starts within `reachBytes` of its end. */
-export function lastFrame(source: ByteSource, line: Span, reachBytes: number): Span {
-  const windowStart = Math.max(line.start, line.end - reachBytes);
+/** The part of a line that the view shows: its last frame, if that starts within `WHOLE_LINE_BYTES` of its end. */
+export function lastFrame(source: ByteSource, line: Span): Span {
+  const windowStart = Math.max(line.start, line.end - WHOLE_LINE_BYTES);
   const frameStart = lastFrameStart(readBytes(source, windowStart, line.end));
   return { start: frameStart > 0 ? windowStart + frameStart : line.start, end: line.end };
 }

@@ -38,13 +38,32 @@ export interface Block {
 
 const BLOCK_BYTES = 256 * 1024;
 
+export interface BlockSizes {
+  usualBytes: number;
+  /** A block grows to this size to keep a line whole. */
+  maxBytes: number;
+}
+
 /** Reads a range in blocks that end at a line's end, unless one line is longer than a block. */
-export function* lineBlocks(source: ByteSource, start = 0, end = source.size): Generator<Block> {
-  const buffer = Buffer.allocUnsafeSlow(Math.max(0, Math.min(BLOCK_BYTES, end - start)));
+export function* lineBlocks(
+  source: ByteSource,
+  start = 0,
+  end = source.size,
+  { usualBytes, maxBytes }: BlockSizes = { usualBytes: BLOCK_BYTES, maxBytes: BLOCK_BYTES },
+): Generator<Block> {
+  const buffer = Buffer.allocUnsafeSlow(Math.max(0, Math.min(maxBytes, end - start)));
   for (let offset = start; offset < end; ) {
-    const filled = source.readInto(buffer.subarray(0, end - offset), offset);
-    if (filled === 0) return;
-    const length = offset + filled < end ? buffer.lastIndexOf(LF, filled - 1) + 1 || filled : filled;
+    let filled = 0;
+    let length = 0;
+    while (length === 0) {
+      const more = buffer.subarray(filled, Math.min(filled + usualBytes, end - offset));
+      const count = source.readInto(more, offset + filled);
+      const lineEnd = more.subarray(0, count).lastIndexOf(LF) + 1;
+      if (count === 0 || offset + filled + count === end) length = filled + count;
+      else if (lineEnd > 0) length = filled + lineEnd;
+      if (count + filled === 0) return;
+      filled += count;
+    }
     yield { bytes: buffer.subarray(0, length), offset };
     offset += length;
   }

@@ -29,4 +29,50 @@ const readCommand: CommandDefinition = {
   run: async ([ref], flags) => (await import('../run-read.js')).runRead(ref, flags),
 };
 
-export const READING_COMMANDS: CommandDefinition[] = [readCommand];
+/** grep's options that describe what spill does anyway. */
+const HABITS = [
+  '-n, --line-number',
+  '-E, --extended-regexp',
+  '-P, --perl-regexp',
+  '-r, --recursive',
+  '-H, --with-filename',
+  '-s, --no-messages',
+  '--color',
+  '--colour',
+];
+
+const grepCommand: CommandDefinition = {
+  name: 'grep',
+  arguments: '[pattern] [ref]',
+  summary: 'Search a saved or running output. Patterns are regular expressions, as in grep -E.',
+  options: [
+    { flags: '-i, --ignore-case', description: 'ignore case' },
+    { flags: '-F, --fixed-strings', description: 'the pattern is plain text' },
+    { flags: '-w, --word-regexp', description: 'match whole words' },
+    { flags: '-x, --line-regexp', description: 'match whole lines' },
+    { flags: '-v, --invert-match', description: 'select the lines that do not match' },
+    { flags: '-e, --regexp <pattern>', description: 'a pattern; repeat it for several', repeats: true },
+    { flags: '-c, --count', description: 'print only the number of matching lines' },
+    { flags: '-o, --only-matching', description: 'print only the matches' },
+    { flags: '-q, --quiet', description: 'print nothing; the exit status tells' },
+    { flags: '-a, --text', description: 'show matches even in binary output' },
+    { flags: '-m, --max-count <n>', description: 'stop after this many matching lines' },
+    { flags: '-A, --after-context <n>', description: 'lines to show after each match' },
+    { flags: '-B, --before-context <n>', description: 'lines to show before each match' },
+    { flags: '-C, --around <n>', description: 'lines to show before and after each match' },
+    { flags: '--group', description: 'fold the matching lines into counted patterns' },
+    { flags: '--offset <line>', description: 'start at this line' },
+    { flags: '--skip <n>', description: 'pass over this many patterns, or matches in the line at --offset' },
+    ...SHARED_OPTIONS,
+    ...HABITS.map((flags) => ({ flags, description: '', hidden: true })),
+  ],
+  examples: [
+    ["spill grep -i 'error|failed'", 'search the latest run'],
+    ['spill grep -C 3 AssertionError k3f9a2', 'with the lines round each match'],
+    ['spill grep --group WARN', 'thousands of hits as a few patterns'],
+    ['spill -- grep -r TODO src', 'wrap the real grep'],
+  ],
+  run: async (args, flags) => (await import('../run-grep.js')).runGrep(args, flags),
+};
+
+export const READING_COMMANDS: CommandDefinition[] = [readCommand, grepCommand];

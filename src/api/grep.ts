@@ -1,0 +1,78 @@
+import { bestEffort, SpillError } from '../errors.js';
+import { type Answer, describeCount } from '../grep/answer.js';
+import { listGroups } from '../grep/group-listing.js';
+import { listMatches } from '../grep/listing.js';
+import { parseRequest, type SearchOptions, type SearchRequest } from '../grep/request.js';
+import { Search } from '../grep/search.js';
+import { Frame, type FrameOptions } from '../read/frame.js';
+import { pastTheEnd } from '../read/range.js';
+import { resolveSettings, type Settings } from '../settings/settings.js';
+import { findRef, isLatest } from '../store/refs.js';
+import { openRef } from '../store/stored-output.js';
+import { isBinary } from '../view/binary.js';
+import { oneLine, shellQuote } from '../view/format.js';
+import { type StoredReply, storedFields } from './stored-reply.js';
+
+export interface GrepOptions extends FrameOptions, SearchOptions {
+  /** Shows the matches even in binary output. */
+  text?: boolean;
+}
+
+export interface GrepResult extends StoredReply, Answer {
+  /** Present with `count`, whose `text` is the bare number: the line that names the run. */
+  heading?: string;
+}
+
+/** Searches a stored output's cleaned view. With no ref, the session's latest run. */
+export async function grep(
+  pattern: string | readonly string[],
+  ref?: string,
+  options: GrepOptions = {},
+): Promise<GrepResult> {
+  const settings = resolveSettings(options);
+  const request = parseRequest(pattern, options);
+  refuseSwapped(request, ref, settings);
+  const output = openRef(ref, settings, 'grep');
+  try {
+    const { lineCount, source } = output.view;
+    if (request.fromLine > Math.max(1, lineCount + Number(output.record.state === 'running')))
+      throw pastTheEnd('line', request.fromLine, lineCount);
+    const frame = new Frame(output, settings, options);
+    const binary = isBinary(source);
+    const list = options.group ? listGroups : listMatches;
+    const answer = options.count || (binary && !options.text) ? countMatches : list;
+    return {
+      ...storedFields(output),
+      binary,
+      notes: frame.notes,
+      ...(await answer(new Search(output, request), request, frame)),
+    };
+  } finally {
+    output.close();
+  }
+}
+
+async function countMatches(
+  search: Search,
+  request: SearchRequest,
+  frame: Frame,
+): Promise<Answer & { heading?: string }> {
+  const count = await search.count(request.maxLines);
+  const answer = { count, matches: [], remaining: 0, next: null };
+  const summary = `${describeCount(count, request)}.`;
+  if (request.options.count) return { ...answer, heading: frame.heading(summary), text: `${count}\n` };
+  const description = `${summary} The output is binary, so none is shown; -a shows them.`;
+  frame.reserve(description, []);
+  return { ...answer, text: frame.text(description, [], []) };
+}
+
+function refuseSwapped({ patterns }: SearchRequest, ref: string | undefined, settings: Settings): void {
+  const [pattern = ''] = patterns;
+  if (isLatest(ref) || (ref !== '' && findRef(ref, settings))) return;
+  if (!isLatest(pattern) && !bestEffort(() => findRef(pattern, settings))) return;
+  const words = [ref, pattern].map((word) => shellQuote(oneLine(word)));
+  throw new SpillError(
+    'INVALID_OPTION',
+    `the pattern comes first, then the ref. Try: ${settings.program} grep ${words.join(' ')}`,
+  );
+}

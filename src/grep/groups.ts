@@ -1,0 +1,71 @@
+import { lineShape } from '../view/line-shape.js';
+import { locateMatches } from './locate.js';
+import type { SearchRequest } from './request.js';
+import { maxCountArgs, type Search } from './search.js';
+
+/** Lines that differ only in their numbers, times and hashes. With `onlyMatching`, matches that are the same. */
+export interface MatchGroup {
+  count: number;
+  firstLine: number;
+  lastLine: number;
+  /** The start of the first line. */
+  example: string;
+}
+
+export interface Grouping {
+  /** Commonest first. */
+  groups: MatchGroup[];
+  lines: number;
+  /** Those that came after the limit on groups was reached, and fit none. */
+  ungrouped: number;
+}
+
+export const MAX_GROUPS = 10_000;
+const COMPARED_BYTES = 300;
+const PREVIEW_SUFFIX = / \[\.\.\. (?:omitted end of long line|\d+ more match(?:es)?)\]$/;
+
+export async function groupMatches(
+  search: Search,
+  { options, maxLines, expression }: SearchRequest,
+): Promise<Grouping> {
+  const groups = new Map<string, MatchGroup>();
+  const totals = { lines: 0, ungrouped: 0 };
+  let previousLine = 0;
+
+  const add = (line: number, text: string) => {
+    if (line !== previousLine) totals.lines++;
+    previousLine = line;
+    const example = text.length > COMPARED_BYTES / 4 ? text.replace(PREVIEW_SUFFIX, '…') : text;
+    const key = options.onlyMatching ? example : lineShape(example);
+    const group = groups.get(key);
+    if (group) {
+      group.count++;
+      group.firstLine = Math.min(group.firstLine, line);
+      group.lastLine = Math.max(group.lastLine, line);
+    } else if (groups.size < MAX_GROUPS) {
+      groups.set(detached(key), { count: 1, firstLine: line, lastLine: line, example: detached(example) });
+    } else {
+      totals.ungrouped++;
+    }
+  };
+
+  const preview = [`--max-columns=${COMPARED_BYTES}`, '--max-columns-preview', ...maxCountArgs(maxLines)];
+  await search.scan(options.onlyMatching ? [...preview, '--only-matching'] : preview, add);
+  const hugeLines = (await search.selectedHugeLines()).slice(0, maxLines - totals.lines);
+  if (options.onlyMatching) {
+    const pieces = (await search.hugePieces()).filter(({ line }) => hugeLines.includes(line));
+    for await (const matches of locateMatches(search.view.source, pieces, expression))
+      for (const { piece, text } of matches) add(piece.line, text.slice(0, COMPARED_BYTES));
+  } else {
+    for (const line of hugeLines) add(line, search.view.text(line, COMPARED_BYTES));
+  }
+  return {
+    ...totals,
+    groups: [...groups.values()].sort((a, b) => b.count - a.count || a.firstLine - b.firstLine),
+  };
+}
+
+/** A slice of a string keeps the whole of it alive. */
+function detached(text: string): string {
+  return Buffer.from(text).toString();
+}

@@ -1,0 +1,63 @@
+import { type Span, safeCut } from '../view/long-line.js';
+import { skipRunnerPrefix } from '../view/runner-prefix.js';
+import { type ByteSource, readBytes } from '../view/source.js';
+import type { Piece } from './huge-lines.js';
+import { Ripgrep } from './ripgrep.js';
+import { SearchableText } from './searchable.js';
+
+/** `start` and `end` count bytes of the piece's cleaned text. */
+export interface Match extends Span {
+  piece: Piece;
+  text: string;
+}
+
+/** Every match in the pieces, in order and in batches. Empty matches are left out. */
+export async function* locateMatches(
+  source: ByteSource,
+  pieces: Piece[],
+  expression: string,
+): AsyncGenerator<Match[]> {
+  if (pieces.length === 0) return;
+  const streamOffsets = [0];
+  const input = new SearchableText(source).pieces(pieces, ({ length }) =>
+    streamOffsets.push((streamOffsets.at(-1) as number) + length + 1),
+  );
+  const measurer = new SearchableText(source);
+  let current: { piece: Piece; own: Span } | undefined;
+
+  const parse = (row: string): Match | [] => {
+    const [, position = '', offset = '', text = ''] = /^(\d+):(\d+):(.*)/s.exec(row) ?? [];
+    const piece = pieces[Number(position) - 1];
+    if (!piece || !text) return [];
+    const streamOffset = streamOffsets[Number(position) - 1] as number;
+    if (current?.piece !== piece) {
+      const length = (streamOffsets[Number(position)] as number) - streamOffset - 1;
+      const before = measurer.piece({ start: piece.start, end: piece.own.start }).length;
+      const after = measurer.piece({ start: piece.own.end, end: piece.end }).length;
+      current = { piece, own: { start: before, end: length - after } };
+    }
+    const start = Number(offset) - streamOffset;
+    const end = start + Buffer.byteLength(text);
+    return start >= current.own.start && start < current.own.end ? { piece, start, end, text } : [];
+  };
+
+  const search = new Ripgrep(expression, ['--only-matching', '--line-number', '--byte-offset'], input);
+  for await (const rows of search.rows()) yield rows.flatMap(parse);
+}
+
+/** Where a byte of a piece's cleaned text is in the file: after the longest start that cleans to no more. */
+export function fileOffset(
+  source: ByteSource,
+  piece: Span,
+  cleanedOffset: number,
+  text: SearchableText,
+): number {
+  let low = piece.start + skipRunnerPrefix(readBytes(source, piece.start, piece.start + 64), 0);
+  for (let high = piece.end; low < high; ) {
+    const middle = Math.ceil((low + high) / 2);
+    if (text.piece({ start: piece.start, end: safeCut(source, middle, piece.start) }).length <= cleanedOffset)
+      low = middle;
+    else high = middle - 1;
+  }
+  return safeCut(source, low, piece.start);
+}

@@ -1,0 +1,99 @@
+import { SpillError } from '../errors.js';
+import type { Frame } from '../read/frame.js';
+import { parseFirstLine } from '../read/range.js';
+import { parseCount, type Quantity } from '../settings/quantities.js';
+import { checkPatterns, type PatternOptions, toExpression } from './pattern.js';
+import type { Query } from './search.js';
+
+/** Named after grep's long options. */
+export interface SearchOptions extends PatternOptions {
+  invertMatch?: boolean;
+  /** Gives only the number of matching lines. */
+  count?: boolean;
+  onlyMatching?: boolean;
+  maxCount?: Quantity;
+  afterContext?: Quantity;
+  beforeContext?: Quantity;
+  /** grep's `-C`. */
+  around?: Quantity;
+  /** Folds the matching lines into counted patterns. */
+  group?: boolean;
+  /** The first line to search. */
+  offset?: Quantity;
+  /** Passes over this many groups, or this many matches in the line at `offset`. */
+  skip?: Quantity;
+}
+
+export interface SearchRequest extends Query {
+  patterns: string[];
+  options: SearchOptions;
+  /** Infinite if there is no limit. */
+  maxLines: number;
+  before: number;
+  after: number;
+  skip: number;
+}
+
+/** Where a page of results starts. */
+export type Resumption = Pick<SearchRequest, 'fromLine' | 'skip' | 'maxLines'>;
+
+const SWITCHES = [
+  ['ignoreCase', '-i'],
+  ['fixedStrings', '-F'],
+  ['wordRegexp', '-w'],
+  ['lineRegexp', '-x'],
+  ['invertMatch', '-v'],
+  ['onlyMatching', '-o'],
+  ['group', '--group'],
+] as const;
+
+export function parseRequest(pattern: string | readonly string[], options: SearchOptions): SearchRequest {
+  const patterns = checkPatterns(pattern);
+  const count = (name: string, value: Quantity | undefined) =>
+    value === undefined ? undefined : parseCount(name, value, 0);
+  const around = count('-C', options.around) ?? 0;
+  const before = count('-B', options.beforeContext) ?? around;
+  const after = count('-A', options.afterContext) ?? around;
+  if (options.onlyMatching && options.invertMatch) throw conflict('-o', '-v');
+  if (options.group && options.count) throw conflict('--group', '-c');
+  if (options.group && before + after > 0) throw conflict('--group', '-A, -B or -C');
+  return {
+    patterns,
+    options,
+    expression: toExpression(patterns, options),
+    invert: options.invertMatch ?? false,
+    fromLine: parseFirstLine(options.offset),
+    maxLines: count('-m', options.maxCount) ?? Number.POSITIVE_INFINITY,
+    before: options.onlyMatching ? 0 : before,
+    after: options.onlyMatching ? 0 : after,
+    skip: count('--skip', options.skip) ?? 0,
+  };
+}
+
+function conflict(one: string, other: string): SpillError {
+  return new SpillError('INVALID_OPTION', `${one} cannot be used with ${other}. Keep one of them.`);
+}
+
+export function resumptionWords({ fromLine, skip, maxLines }: Resumption): string[] {
+  return [
+    ...(Number.isFinite(maxLines) ? ['-m', String(maxLines)] : []),
+    ...(fromLine > 1 ? ['--offset', String(fromLine)] : []),
+    ...(skip > 0 ? ['--skip', String(skip)] : []),
+  ];
+}
+
+/** The shell line that repeats a search from another place. */
+export function resumeCommand(
+  { patterns, options, before, after }: SearchRequest,
+  from: Resumption,
+  frame: Frame,
+): string {
+  const isOneWord = patterns.length === 1 && !patterns[0]?.startsWith('-');
+  const words = [
+    ...SWITCHES.flatMap(([key, flag]) => (options[key] ? flag : [])),
+    ...(before > 0 ? ['-B', String(before)] : []),
+    ...(after > 0 ? ['-A', String(after)] : []),
+    ...(isOneWord ? patterns : patterns.flatMap((pattern) => ['-e', pattern])),
+  ];
+  return frame.command(['grep', ...words], resumptionWords(from));
+}
