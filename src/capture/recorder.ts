@@ -4,6 +4,7 @@ import { bestEffort, errorMessage } from '../errors.js';
 import type { Pointer } from '../excerpt/header.js';
 import type { UnsavedMiddle } from '../excerpt/unsaved-middle.js';
 import type { Settings } from '../settings/settings.js';
+import { sweepIfDue } from '../store/auto-sweep.js';
 import { appendToJournal, type JournalEntry } from '../store/journal.js';
 import { SIDECAR_SUFFIX } from '../store/layout.js';
 import { outputCapBytes } from '../store/limits.js';
@@ -93,17 +94,24 @@ export class Recorder {
 
   /** For output that fitted: leaves no file. */
   drop(ending: Partial<OutputRecord>): void {
-    this.discard();
+    this.removeFile();
     this.journalUnsaved({ ...this.record, ...ending }, 'fitted');
   }
 
+  /** For a producer that broke off. */
   discard(): void {
-    this.file?.discard();
-    this.file = undefined;
+    this.removeFile();
+    if (this.fileName) this.journalUnsaved(this.record, 'failed');
   }
 
   close(): void {
     this.file?.close();
+    sweepIfDue(this.settings, this.file?.path);
+  }
+
+  private removeFile(): void {
+    this.file?.discard();
+    this.file = undefined;
   }
 
   private save(bytes: Buffer): void {
@@ -130,7 +138,7 @@ export class Recorder {
     try {
       return step();
     } catch (error) {
-      this.discard();
+      this.removeFile();
       this.unsavedNote = `The output could not be saved, so this is from memory. ${oneLine(errorMessage(error))}`;
       return undefined;
     }

@@ -37,8 +37,7 @@ export class Frame {
     this.palette = options.palette ?? PLAIN;
     this.notes = [...(output.record.notes ?? []), carriageReturnNote(output.view) ?? []].flat();
     this.budgetTokens = settings.budgetTokens;
-    const isBudgetGiven = options.budget !== undefined || options.context !== undefined;
-    this.budgetWords = isBudgetGiven ? ['--budget', String(settings.budgetTokens)] : [];
+    this.budgetWords = budgetWords(options, settings);
   }
 
   /** Whether the budget can afford advice. */
@@ -70,12 +69,8 @@ export class Frame {
 
   /** The line that says which run this is. */
   heading(summary: string): string {
-    const { record, location, modifiedAtMs } = this.output;
-    const command = record.command ? [this.envelope.defuse(oneLine(record.command, COMMAND_LENGTH))] : [];
-    const facts = [...command, describeStatus(record), `${formatAge(modifiedAtMs)} ago`];
-    return noteLine(
-      `${idOf(location.file)}${this.detail === 'full' ? ` (${facts.join('; ')})` : ''}: ${summary}`,
-    );
+    const name = this.detail === 'full' ? describeRun(this.output) : idOf(this.output.location.file);
+    return noteLine(`${name}: ${summary}`);
   }
 
   private lines(summary: string, body: string[], footer: string[], { frame }: Palette): string[] {
@@ -92,4 +87,15 @@ export class Frame {
       ...footer.map((line) => frame(line)),
     ];
   }
+}
+
+/** For example `k3f9a2 (npm test; exit 1; 2m ago)`. */
+export function describeRun({ record, location, modifiedAtMs }: StoredOutput): string {
+  const command = record.command ? [envelopeFor(record).defuse(oneLine(record.command, COMMAND_LENGTH))] : [];
+  return `${idOf(location.file)} (${[...command, describeStatus(record), `${formatAge(modifiedAtMs)} ago`].join('; ')})`;
+}
+
+/** The option that carries a budget that was given into the next command. A variable carries itself. */
+export function budgetWords({ budget, context }: Options, { budgetTokens }: Settings): string[] {
+  return budget === undefined && context === undefined ? [] : ['--budget', String(budgetTokens)];
 }

@@ -9,14 +9,17 @@ export interface OutputLocation {
   file: string;
 }
 
+export interface DatedOutput extends OutputLocation {
+  modifiedAtMs: number;
+  bytes: number;
+}
+
 export function isReadable({ folder, file }: OutputLocation): boolean {
   return folder.bodyStats(file) !== undefined && folder.owns(file);
 }
 
 /** The outputs that the folders may hold, by their last write. `isReadable` confirms each one. */
-export function newestFirst(
-  folders: SessionFolder[],
-): (OutputLocation & { modifiedAtMs: number; bytes: number })[] {
+export function newestFirst(folders: SessionFolder[]): DatedOutput[] {
   const outputs = folders.flatMap((folder) =>
     likelyOutputs(folder).flatMap((file) => {
       const stats = folder.bodyStats(file);

@@ -18,6 +18,8 @@ export interface SweepPlan {
   kept: SurveyedOutput[];
 }
 
+/** Even with a TTL of 0, a run must not sweep away the output that it has just saved. */
+const LEAST_AUTOMATIC_TTL_MS = 1000;
 const AUTOMATIC_TARGET_SHARE = 0.9;
 
 export function totalBytes(outputs: { bytes: number }[]): number {
@@ -30,11 +32,13 @@ export function planSweep(sessions: SurveyedSession[], policy: RetentionPolicy, 
     .flatMap(({ outputs }) => outputs)
     .sort((a, b) => a.lastActivityMs - b.lastActivityMs);
   const newest = oldestFirst.findLast(({ isLive }) => !isLive);
-  const isSpared = (output: SurveyedOutput) => output.isLive || (isAutomatic && output.isHandingOver);
+  const isSpared = ({ isLive, isHandingOver }: SurveyedOutput) => isLive || (isAutomatic && isHandingOver);
 
+  const leastIdleMs = isAutomatic ? Math.max(ttlMs, LEAST_AUTOMATIC_TTL_MS) : ttlMs;
   // File times have fractions of a millisecond, and the clock has none.
   const expired = sessions.filter(
-    ({ lastActivityMs, outputs }) => nowMs - Math.floor(lastActivityMs) >= ttlMs && !outputs.some(isSpared),
+    ({ lastActivityMs, outputs }) =>
+      nowMs - Math.floor(lastActivityMs) >= leastIdleMs && !outputs.some(isSpared),
   );
   const removed = new Set(expired.flatMap(({ outputs }) => outputs));
 

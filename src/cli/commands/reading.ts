@@ -2,10 +2,14 @@ import {
   BUDGET_OPTIONS,
   type CommandDefinition,
   DIR_OPTION,
+  HEAD_OPTION,
   JSON_OPTION,
   SESSION_OPTION,
+  TRUST_OPTIONS,
 } from '../definition.js';
+import { wrapperCommand } from './wrapper.js';
 
+const SAVING_OPTIONS = wrapperCommand.options.filter(({ flags }) => /^--(?:call|max-file) /.test(flags));
 const SHARED_OPTIONS = [...BUDGET_OPTIONS, DIR_OPTION, SESSION_OPTION, JSON_OPTION];
 
 const readCommand: CommandDefinition = {
@@ -75,4 +79,20 @@ const grepCommand: CommandDefinition = {
   run: async (args, flags) => (await import('../run-grep.js')).runGrep(args, flags),
 };
 
-export const READING_COMMANDS: CommandDefinition[] = [readCommand, grepCommand];
+const showCommand: CommandDefinition = {
+  name: 'show',
+  arguments: '[ref|file]',
+  summary: 'Print the excerpt of a saved output, or of any log file, which it saves for read and grep.',
+  options: [
+    HEAD_OPTION,
+    ...SHARED_OPTIONS,
+    ...[...SAVING_OPTIONS, ...TRUST_OPTIONS].map((option) => ({ ...option, group: 'For a file:' })),
+  ],
+  examples: [
+    ['spill show --budget 8k', 'more of the latest run'],
+    ['spill show ci.log.gz', 'why a downloaded CI job failed'],
+  ],
+  run: async ([target], flags) => (await import('../run-show.js')).runShow(target, flags),
+};
+
+export const READING_COMMANDS: CommandDefinition[] = [showCommand, readCommand, grepCommand];

@@ -1,0 +1,49 @@
+import { describeStatus } from '../outcome.js';
+import { formatCount, formatSize, oneLine } from '../view/format.js';
+import { formatAge } from './age.js';
+import type { ListedOutput } from './listed-output.js';
+import type { Palette } from './palette.js';
+
+const HEADINGS = ['ID', 'AGE', 'STATUS', 'SIZE', 'LINES'];
+const RIGHT_ALIGNED = ['AGE', 'SIZE', 'LINES'];
+const GAP = '  ';
+const PIPED_COMMAND_LENGTH = 80;
+const LEAST_COMMAND_LENGTH = 12;
+
+/** The heading, then a line for each output. On a terminal of `columns`, the command gives way to the rest. */
+export function formatTable(outputs: ListedOutput[], palette: Palette, columns?: number): string[] {
+  const rows = outputs.map(cellsOf);
+  const widths = HEADINGS.map((heading, column) =>
+    rows.reduce((widest, cells) => Math.max(widest, (cells[column] as string).length), heading.length),
+  );
+  const pad = (cells: string[]) =>
+    HEADINGS.map((heading, column) =>
+      (cells[column] as string)[RIGHT_ALIGNED.includes(heading) ? 'padStart' : 'padEnd'](
+        widths[column] as number,
+      ),
+    );
+  const usedColumns = pad(HEADINGS).join(GAP).length + GAP.length;
+  const commandLength = columns
+    ? Math.max(LEAST_COMMAND_LENGTH, columns - usedColumns)
+    : PIPED_COMMAND_LENGTH;
+
+  const lines = outputs.map((output, index) => {
+    const cells = pad(rows[index] as string[]);
+    const statusColumn = HEADINGS.indexOf('STATUS');
+    cells[statusColumn] = statusPaint(output, palette)(cells[statusColumn] as string);
+    return [...cells, output.command ? oneLine(output.command, commandLength) : '-'].join(GAP);
+  });
+  return [palette.frame([...pad(HEADINGS), 'COMMAND'].join(GAP)), ...lines];
+}
+
+function cellsOf(output: ListedOutput): string[] {
+  const { id, modifiedAtMs, state, bytes, lines } = output;
+  const status = state === 'running' || state === 'unknown' ? state : describeStatus(output);
+  return [id, formatAge(modifiedAtMs), status, formatSize(bytes), lines === null ? '-' : formatCount(lines)];
+}
+
+function statusPaint({ state, exitCode }: ListedOutput, palette: Palette): Palette['frame'] {
+  if (state === 'unknown') return palette.frame;
+  if (state === 'running') return palette.pending;
+  return exitCode === 0 ? palette.success : palette.failure;
+}
