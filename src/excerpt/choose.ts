@@ -1,4 +1,8 @@
-import type { Outcome } from '../outcome.js';
+import { addEvidence } from '../evidence/add-evidence.js';
+import type { Precedent } from '../evidence/rank.js';
+import { addRareErrors } from '../evidence/rare-errors.js';
+import { EXCERPT_SAMPLE, type Sample, takeSample } from '../evidence/sample.js';
+import { type Outcome, succeeded } from '../outcome.js';
 import { addHeadAndTail, DEFAULT_HEAD_PERCENT } from './head-and-tail.js';
 import type { Selection } from './selection.js';
 
@@ -6,11 +10,28 @@ export interface Choice {
   outcome: Outcome;
   /** Forces a plain head and tail. */
   headPercent?: number;
+  /** The output as it was read to compare it with earlier runs, and what they say about its lines. */
+  history?: { sample: Sample; precedent?: Precedent };
 }
 
 /** Fills a selection with the lines that suit the outcome. Returns the line to read on from, if one stands out. */
-export function chooseLines(selection: Selection, { headPercent }: Choice): number | undefined {
-  addHeadAndTail(selection, headPercent ?? DEFAULT_HEAD_PERCENT);
+export function chooseLines(
+  selection: Selection,
+  { outcome, headPercent, history }: Choice,
+): number | undefined {
+  let readFrom: number | undefined;
+  if (headPercent !== undefined) {
+    addHeadAndTail(selection, headPercent);
+  } else if (succeeded(outcome)) {
+    readFrom = addRareErrors(selection);
+    addHeadAndTail(selection, DEFAULT_HEAD_PERCENT);
+  } else {
+    readFrom = addEvidence(
+      selection,
+      history?.sample ?? takeSample(selection.view, EXCERPT_SAMPLE),
+      history?.precedent,
+    );
+  }
   selection.widenLongLines();
-  return undefined;
+  return readFrom;
 }

@@ -16,8 +16,12 @@ export function addHeadAndTail(selection: Selection, headPercent: number): void 
 /** Adds lines from one end inwards, until the total would pass `limit`. */
 export function addEnd(selection: Selection, end: 'head' | 'tail', limit: Cost): void {
   const { lineCount } = selection.view;
-  const lineAllowance = addCost(NO_COST, selection.room, LINE_SHARE);
+  const lineAllowance = lineAllowanceOf(selection);
   for (let taken = 0; taken < lineCount; taken++) {
     if (!selection.add(end === 'head' ? taken + 1 : lineCount - taken, lineAllowance, limit)) return;
   }
+}
+
+export function lineAllowanceOf(selection: Selection): Cost {
+  return addCost(NO_COST, selection.room, LINE_SHARE);
 }

@@ -9,9 +9,10 @@ const SHORTEST_MARKER_LENGTH = gapMarker({ first: 1, last: 1 }).length;
 export class Selection {
   readonly view: View;
   readonly room: Cost;
+  readonly markerCost: Cost;
   spent: Cost;
   private readonly chosen = new Map<number, FittedLine>();
-  private readonly markerCost: Cost;
+  private readonly notes = new Map<number, string>();
   private readonly defuse: (text: string) => string;
 
   /** `highestLine` is the largest number that a marker may have to print. */
@@ -50,6 +51,15 @@ export class Selection {
     return true;
   }
 
+  /** Puts a note in the marker of the first gap after `line`, or else of the last gap, if there is room. */
+  addNote(line: number, note: string, limit = this.room): void {
+    const text = this.defuse(note);
+    const spent = addCost(this.spent, lineCost(`; ${text}`));
+    if (!isWithin(spent, limit) || !isWithin(spent, this.room)) return;
+    this.notes.set(line, text);
+    this.spent = spent;
+  }
+
   /** Shares what is left among the lines that were shortened. */
   widenLongLines(): void {
     const shortened = [...this.chosen].filter(([, { text }]) => text.includes('[… bytes '));
@@ -77,6 +87,11 @@ export class Selection {
       next = line + 1;
     }
     if (next <= this.view.lineCount) parts.push({ kind: 'gap', first: next, last: this.view.lineCount });
+    const gaps = parts.filter((part) => part.kind === 'gap');
+    for (const [line, note] of this.notes) {
+      const gap = gaps.find(({ first }) => first > line) ?? gaps.at(-1);
+      if (gap) gap.note = gap.note ? `${gap.note}; ${note}` : note;
+    }
     return parts;
   }
 

@@ -1,0 +1,30 @@
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import type { Case } from './corpus.js';
+
+export interface Result {
+  testCase: Case;
+  missed: string[][];
+  recall: number;
+  tokens: number;
+}
+
+export function measure(testCase: Case, reply: string): Result {
+  const shown = reply.replace(/\s+/g, ' ');
+  const missed = testCase.evidence.filter((spellings) => !spellings.some((text) => shown.includes(text)));
+  const tokens = countTokens(reply, { disallowedSpecial: new Set() });
+  return { testCase, missed, recall: 1 - missed.length / testCase.evidence.length, tokens };
+}
+
+export function summarize(name: string, results: Result[]): string {
+  const mean = (value: (result: Result) => number) =>
+    results.reduce((sum, result) => sum + value(result), 0) / results.length;
+  const percent = (value: (result: Result) => number) => `${(100 * mean(value)).toFixed(1)}%`;
+  return [
+    name.padEnd(16),
+    `logs ${results.length}`,
+    `recall ${percent(({ recall }) => recall)}`,
+    `blind ${percent(({ recall }) => Number(recall === 0))}`,
+    `mean tokens ${mean(({ tokens }) => tokens).toFixed(0)}`,
+    `max tokens ${Math.max(...results.map(({ tokens }) => tokens))}`,
+  ].join('  ');
+}

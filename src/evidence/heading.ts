@@ -1,0 +1,20 @@
+import { cleanText } from '../view/clean.js';
+import { readBytes } from '../view/source.js';
+import type { View } from '../view/view.js';
+import { indentOf, type Line } from './lines.js';
+
+const LOOK_BACK_BYTES = 32 * 1024;
+
+/** The nearest line above that is indented less: a linter's file name, or a test's suite. It may be far up. */
+export function headingOf(view: View, line: Line): { number: number; text: string } | undefined {
+  if (line.indent <= 0 || line.number === 1) return undefined;
+  const end = view.span(line.number).start - 1;
+  const start = Math.max(0, end - LOOK_BACK_BYTES);
+  const above = cleanText(readBytes(view.source, start, end))
+    .split('\n')
+    .slice(start > 0 ? 1 : 0);
+  // Right-aligned numbers shift a line by a column or two, so only the margin counts as less for those.
+  const limit = /^\s*\d+:\d/.test(line.text) ? 1 : line.indent;
+  const at = above.findLastIndex((text) => indentOf(text) >= 0 && indentOf(text) < limit);
+  return at < 0 ? undefined : { number: line.number - above.length + at, text: above[at] as string };
+}

@@ -1,0 +1,61 @@
+import { cleanText } from '../view/clean.js';
+import { readBytes } from '../view/source.js';
+import type { View } from '../view/view.js';
+import { fingerprint } from './fingerprint.js';
+import { kindOf } from './kind.js';
+import { MAX_JUDGED_LENGTH, traitsOf } from './signals.js';
+
+/** A line that has been read and judged. */
+export interface Line {
+  number: number;
+  /** Cleaned, and cut to what the signals look at. */
+  text: string;
+  traits: number;
+  /** Empty for a line without traits. */
+  kind: string;
+  /** -1 for a blank line. */
+  indent: number;
+  fingerprint: number;
+}
+
+const MAX_READ_BYTES = 128 * 1024;
+
+/** Appends lines `first` to `last` to `lines`. */
+export function readLines(view: View, first: number, last: number, lines: Line[]): void {
+  const { start } = view.span(first);
+  const { end } = view.span(last);
+  const isTooLong = end - start > MAX_READ_BYTES;
+  if (isTooLong && first < last) {
+    const middle = Math.floor((first + last) / 2);
+    readLines(view, first, middle, lines);
+    readLines(view, middle + 1, last, lines);
+    return;
+  }
+  const bytes = readBytes(view.source, start, isTooLong ? start + MAX_JUDGED_LENGTH : end);
+  const texts = isTooLong ? [view.text(first, MAX_JUDGED_LENGTH)] : cleanText(bytes).split('\n');
+  const raws = bytes.toString('latin1').split('\n');
+  for (let at = 0, offset = 0; at < raws.length; at++) {
+    const raw = raws[at] as string;
+    const text = (texts[at] ?? '').slice(0, MAX_JUDGED_LENGTH).trimEnd();
+    const traits = text === '' ? 0 : traitsOf(text, raw);
+    const kind = traits === 0 ? '' : kindOf(text);
+    lines.push({
+      number: first + at,
+      text,
+      traits,
+      kind,
+      indent: indentOf(text),
+      fingerprint: fingerprint(bytes, offset),
+    });
+    offset += raw.length + 1;
+  }
+}
+
+export function indentOf(text: string): number {
+  return text.search(/\S/);
+}
+
+/** Whether the line at a position comes straight after the one before it in the list. */
+export function followsOn(lines: readonly Line[], at: number): boolean {
+  return at > 0 && at < lines.length && (lines[at - 1] as Line).number + 1 === (lines[at] as Line).number;
+}
