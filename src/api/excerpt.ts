@@ -1,9 +1,15 @@
+import { errorMessage } from '../errors.js';
 import { type Outcome, UNKNOWN_OUTCOME } from '../outcome.js';
-import { resolveSettings } from '../settings/settings.js';
-import { Intake, type IntakeOptions } from './intake.js';
+import { invalidOption } from '../settings/quantities.js';
+import { resolveSettings, type Settings } from '../settings/settings.js';
+import { toBuffer } from '../view/bytes.js';
+import { View } from '../view/view.js';
+import { Intake, type IntakeOptions, openingRecord } from './intake.js';
+import { PassThrough } from './pass-through.js';
 import type { Reply } from './reply.js';
+import { excerptThroughWriter, type WriterOptions } from './through-writer.js';
 
-export interface ExcerptOptions extends IntakeOptions {
+export interface ExcerptOptions extends IntakeOptions, WriterOptions {
   /** The producer's exit status. Left out, it is unknown, and the excerpt looks for a failure. */
   exitCode?: number | null;
   /** Sentences for every excerpt of this output to repeat, such as that the text is partial. */
@@ -18,29 +24,59 @@ export async function excerpt(
   options: ExcerptOptions = {},
 ): Promise<Reply> {
   const settings = resolveSettings(options);
-  if (typeof input === 'string' || input instanceof Uint8Array) {
-    const bytes = toBuffer(input);
-    const intake = new Intake(settings, options);
-    intake.push(bytes);
-    return intake.finish(outcomeOf(options), options.notes);
+  if (typeof input === 'string' || input instanceof Uint8Array) return excerptText(input, settings, options);
+  if (typeof input?.[Symbol.asyncIterator] !== 'function') {
+    throw invalidOption(
+      'excerpt',
+      'a string, bytes or a stream',
+      typeof input,
+      'Serialise it first, for instance with JSON.stringify.',
+    );
   }
+  if (!options.writer) return excerptStream(input, settings, options);
+  // A writer takes the body in one piece.
+  const chunks: Buffer[] = [];
+  for await (const chunk of input) chunks.push(Buffer.from(chunk));
+  return excerptText(Buffer.concat(chunks), settings, options);
+}
+
+async function excerptText(body: Text, settings: Settings, options: ExcerptOptions): Promise<Reply> {
+  const bytes = toBuffer(body);
+  const { writer, notes, alwaysSave, inlineLimits } = options;
+  if (writer && settings.provenance.sensitivity !== 'secret') {
+    const record = { ...openingRecord(settings, options), ...outcomeOf(options), notes };
+    const fits =
+      !alwaysSave && new PassThrough(settings.thresholdTokens, inlineLimits).attempt(bytes, record);
+    if (!fits)
+      return excerptThroughWriter({ body, view: View.of(bytes) }, record, settings, { ...options, writer });
+  }
+  // With no file to search, the excerpt is chosen from what memory holds, which here can be everything.
+  const intake = new Intake(
+    settings,
+    options,
+    settings.provenance.sensitivity === 'secret' ? bytes.length : 0,
+  );
+  intake.push(bytes);
+  return intake.finish(outcomeOf(options), notes);
+}
+
+async function excerptStream(
+  input: AsyncIterable<Text>,
+  settings: Settings,
+  options: ExcerptOptions,
+): Promise<Reply> {
   const intake = new Intake(settings, options);
   intake.openFileSoon();
   try {
     for await (const chunk of input) intake.push(toBuffer(chunk));
   } catch (error) {
-    intake.abandon();
-    throw error;
+    // What came before the failure may be all that there is to go on.
+    const note = `The stream failed, so this is partial: ${errorMessage(error)}`;
+    return intake.finish({ state: 'interrupted', exitCode: null }, [...(options.notes ?? []), note]);
   }
   return intake.finish(outcomeOf(options), options.notes);
 }
 
-function toBuffer(text: Text): Buffer {
-  return typeof text === 'string'
-    ? Buffer.from(text)
-    : Buffer.from(text.buffer, text.byteOffset, text.length);
-}
-
 function outcomeOf({ exitCode }: ExcerptOptions): Outcome {
-  return typeof exitCode === 'number' ? { state: 'exited', exitCode } : UNKNOWN_OUTCOME;
+  return Number.isInteger(exitCode) ? { state: 'exited', exitCode: exitCode as number } : UNKNOWN_OUTCOME;
 }

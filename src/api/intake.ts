@@ -18,6 +18,10 @@ export interface IntakeOptions extends Options {
 /** Long enough that quick commands touch no disk; short enough that a killed one can be read. */
 const OPEN_FILE_AFTER_MS = 1000;
 
+export function openingRecord({ provenance, cwd }: Settings, { label }: IntakeOptions): OutputRecord {
+  return { state: 'running', exitCode: null, command: label, cwd, startedAtMs: Date.now(), ...provenance };
+}
+
 /** One output on its way in, from a command, a stream or a string: push its bytes, then finish it for the reply. */
 export class Intake {
   private readonly settings: Settings;
@@ -31,15 +35,7 @@ export class Intake {
   /** `memoryBytes` raises what memory may hold, for a caller that has the whole output there already. */
   constructor(settings: Settings, options: IntakeOptions, memoryBytes = 0) {
     this.settings = settings;
-    const { provenance, cwd } = settings;
-    this.record = {
-      state: 'running',
-      exitCode: null,
-      command: options.label,
-      cwd,
-      startedAtMs: Date.now(),
-      ...provenance,
-    };
+    this.record = openingRecord(settings, options);
     this.passThrough = options.alwaysSave
       ? undefined
       : new PassThrough(settings.thresholdTokens, options.inlineLimits);
@@ -91,7 +87,7 @@ export class Intake {
     }
   }
 
-  /** For a producer that never started. */
+  /** Gives up, and leaves no file. */
   abandon(): void {
     clearTimeout(this.openTimer);
     this.recorder.discard();

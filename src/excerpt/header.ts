@@ -4,7 +4,7 @@ import { formatCount, formatSize, pluralize } from '../view/format.js';
 /** Where a saved output is, and how a shell line names it. */
 export interface Pointer {
   path: string;
-  /** Already quoted for a shell. */
+  /** Already quoted for a shell. Empty if `spill read` cannot open the output. */
   ref: string;
   /** The shell words that start spill for this reader. */
   program: string;

@@ -39,6 +39,8 @@ export interface Options {
   trust?: TrustClass;
   sensitivity?: SensitivityTier;
   source?: ProducerSource;
+  /** The time allowed for the scan for instructions. Default 250. */
+  scanBudgetMs?: number;
   /** The shell words that start spill in the hints of a reply. Default `spill`. */
   program?: string;
   /** Default: this process's. A command runs with them, and the `SPILL_*` variables are read from them. */
@@ -63,6 +65,7 @@ export interface Settings {
   maxStoreBytes?: number;
   ttlMs: number;
   provenance: Provenance;
+  scanBudgetMs?: number;
   program: string;
   env: NodeJS.ProcessEnv;
   cwd: string;
@@ -72,7 +75,7 @@ const DEFAULT_MAX_FILE_BYTES = 2 * 1024 ** 3;
 export const MIN_MAX_FILE_BYTES = 1024;
 const DEFAULT_TTL_MS = 7 * 24 * 60 * 60 * 1000;
 
-type Setting = Exclude<keyof Options, 'env' | 'cwd' | 'source' | 'program'>;
+type Setting = Exclude<keyof Options, 'env' | 'cwd' | 'source' | 'program' | 'scanBudgetMs'>;
 
 const words = (key: string) => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
@@ -123,6 +126,8 @@ export function resolveSettings(options: Options = {}): Settings {
       source: options.source,
       sensitivity: setting('sensitivity', parseTier),
     },
+    scanBudgetMs:
+      options.scanBudgetMs === undefined ? undefined : parseDuration('scanBudgetMs', options.scanBudgetMs),
     program: options.program ?? 'spill',
     env,
     cwd,
