@@ -16,7 +16,6 @@ export interface NoticeOptions {
   say(line: string): void;
   /** False for output whose text may not be shown outside its envelope, or is on show already. */
   quotesOutput: boolean;
-  maxStallNotices?: number;
 }
 
 /** Breaks the silence of a slow command, which a harness or CI might kill, or which may be waiting for an answer. */
@@ -31,7 +30,7 @@ export function startNotices(intake: Intake, options: NoticeOptions): () => void
     if (options.quotesOutput && !heard.reported && elapsedMs - heard.atMs >= STALL_MS) {
       heard.reported = true;
       const unfinished = intake.tail(1)[0] === LF ? '' : latestLine(intake);
-      if (unfinished && stallNotices++ < (options.maxStallNotices ?? MAX_STALL_NOTICES)) {
+      if (unfinished && stallNotices++ < MAX_STALL_NOTICES) {
         options.say(`${noteLine('waiting at')} ${unfinished}`);
       }
     }

@@ -11,7 +11,7 @@ export interface Presenter {
   /** The output has started to be captured. */
   begin(intake: Intake): void;
   output(chunk: Buffer, stream: StreamName): void;
-  end(reply: Reply): void;
+  end(reply: Reply): void | Promise<void>;
 }
 
 export interface Presentation {
@@ -23,12 +23,25 @@ export interface Presentation {
 
 export const STREAM_FDS = { stdout: STDOUT, stderr: STDERR } as const;
 
-export function plainPresenter({ json, tee, quiet, trusted }: Presentation): Presenter {
+/** What a presenter that builds on the plain one may change. */
+export interface Outlets {
+  /** Prints the excerpt, or output that fitted. */
+  show?(fd: number, data: string | Buffer): void;
+  /** Prints one line of spill's own on stderr. */
+  say?(line: string): void;
+  /** False if a notice may not repeat the command's words. */
+  quotesOutput?: boolean;
+}
+
+export function plainPresenter(
+  { json, tee, quiet, trusted }: Presentation,
+  outlets: Outlets = {},
+): Presenter {
+  const { show = print, say = (line) => print(STDERR, `${line}\n`), quotesOutput = true } = outlets;
   let stopNotices: (() => void) | undefined;
-  const say = (line: string) => void print(STDERR, `${line}\n`);
   return {
     begin(intake) {
-      if (!quiet) stopNotices = startNotices(intake, { say, quotesOutput: trusted && !tee });
+      if (!quiet) stopNotices = startNotices(intake, { say, quotesOutput: quotesOutput && trusted && !tee });
     },
     output(chunk, stream) {
       // With --json, stdout holds the one object.
@@ -39,20 +52,16 @@ export function plainPresenter({ json, tee, quiet, trusted }: Presentation): Pre
       if (json) {
         printJson(replyAsJson(reply));
       } else if (reply.spilled) {
-        print(STDOUT, tee ? `\n${reply.text}` : reply.text);
+        show(STDOUT, tee ? `\n${reply.text}` : reply.text);
         if (isTerminal(STDERR) && !isTerminal(STDOUT)) say(noteLine(cutWarning(reply)));
       } else {
-        if (!tee) printWhole(reply);
+        const whole = reply.chunks ?? [{ stream: 'stdout', bytes: Buffer.from(reply.text) }];
+        if (!tee) for (const { stream, bytes } of whole) show(STREAM_FDS[stream], bytes);
         if (reply.state === 'timed-out') say(noteLine(`${describeOutcome(reply)}.`));
         if (!quiet) for (const note of reply.notes) say(noteLine(note));
       }
     },
   };
-}
-
-function printWhole({ chunks, text }: Reply): void {
-  if (!chunks) print(STDOUT, text);
-  for (const { stream, bytes } of chunks ?? []) print(STREAM_FDS[stream], bytes);
 }
 
 function cutWarning({ path }: Reply): string {

@@ -22,18 +22,17 @@ export function print(fd: number, data: string | Uint8Array): boolean {
 }
 
 export function printJson(value: unknown): void {
-  // JSON.stringify leaves DEL, the C1 controls and the Unicode line ends as they are.
+  // JSON.stringify leaves DEL, the C1 controls and the Unicode line ends as they are, and a CI runner obeys `##[`.
   const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  print(STDOUT, `${JSON.stringify(value).replace(/[\x7f-\x9f\u2028\u2029]/g, escaped)}\n`);
+  print(STDOUT, `${JSON.stringify(value).replace(/[\x7f-\x9f\u2028\u2029]|#(?=#\[)/g, escaped)}\n`);
 }
 
 export function isTerminal(fd: number): boolean {
   // `node:tty` is loaded only for a device.
-  return bestEffort(() => fstatSync(fd).isCharacterDevice()) === true && loadTty().isatty(fd);
-}
-
-export function loadTty(): typeof import('node:tty') {
-  return require('node:tty');
+  return (
+    bestEffort(() => fstatSync(fd).isCharacterDevice()) === true &&
+    (require('node:tty') as typeof import('node:tty')).isatty(fd)
+  );
 }
 
 export function leadToSamePlace(fd: number, otherFd: number): boolean {

@@ -6,9 +6,10 @@ import { signalledOutcome } from '../capture/spawn.js';
 import { errorMessage, SpillError } from '../errors.js';
 import { UNKNOWN_OUTCOME } from '../outcome.js';
 import { readSwitch, resolveSettings } from '../settings/settings.js';
+import { choosePresenter } from './choose-presenter.js';
 import { print, STDOUT } from './print.js';
 import { type Exit, SignalRelay } from './signals.js';
-import { choosePresenter, type WrapFlags } from './wrap.js';
+import type { WrapFlags } from './wrap.js';
 
 const STDIN = 0;
 /** Ctrl-C reaches the producer too, and its last words are still on their way. */
@@ -48,7 +49,9 @@ export async function wrapStdin(flags: WrapFlags): Promise<Exit> {
   intake.openFileSoon();
   presenter.begin(intake);
   const notes = await ended;
-  presenter.end(intake.finish(received ? { state: 'interrupted', exitCode: null } : UNKNOWN_OUTCOME, notes));
+  await presenter.end(
+    intake.finish(received ? { state: 'interrupted', exitCode: null } : UNKNOWN_OUTCOME, notes),
+  );
   return received ? signals.exitFor(signalledOutcome(received)) : { code: 0 };
 }
 

@@ -1,41 +1,20 @@
 import { argvOf, type Command, type RunOptions, startCommand } from '../api/run.js';
 import { spawnChild, stdioWith } from '../capture/spawn.js';
 import { Supervisor } from '../capture/supervisor.js';
-import { SpillError } from '../errors.js';
 import { readSwitch, resolveSettings, type Settings } from '../settings/settings.js';
-import { isTrusted } from '../trust/provenance.js';
+import { choosePresenter, type PresentationFlags } from './choose-presenter.js';
 import { inheritedFds } from './inherited-fds.js';
-import { type Presentation, type Presenter, plainPresenter } from './presenter.js';
+import type { Presenter } from './presenter.js';
 import { leadToSamePlace, STDERR, STDOUT } from './print.js';
 import { type Exit, SignalRelay } from './signals.js';
 
-export interface WrapFlags extends RunOptions {
-  json?: boolean;
-  tee?: boolean;
-  quiet?: boolean;
-}
+export type WrapFlags = RunOptions & PresentationFlags;
 
 /** `spill -- command` and `spill -c line`. */
 export async function wrap(command: Command, flags: WrapFlags): Promise<Exit> {
   if (readSwitch('disable')) return runUncaptured(command);
   const settings = resolveSettings(flags);
   return runPresented(command, settings, flags, await choosePresenter(settings, flags));
-}
-
-export async function choosePresenter(settings: Settings, flags: WrapFlags): Promise<Presenter> {
-  const presentation: Presentation = {
-    json: flags.json ?? false,
-    tee: flags.tee ?? readSwitch('tee'),
-    quiet: flags.quiet ?? readSwitch('quiet'),
-    trusted: isTrusted(settings.provenance),
-  };
-  if (presentation.tee && !presentation.trusted) {
-    throw new SpillError(
-      'INVALID_OPTION',
-      '--tee would print untrusted output outside its envelope. Leave out --tee or --trust.',
-    );
-  }
-  return plainPresenter(presentation);
 }
 
 export async function runPresented(
@@ -56,7 +35,7 @@ export async function runPresented(
   signals.relayTo(running.forward);
   presenter.begin(running.intake);
   const reply = await running.reply;
-  presenter.end(reply);
+  await presenter.end(reply);
   return signals.exitFor(reply);
 }
 
