@@ -39,7 +39,10 @@ export class Channel {
     keepBlocking();
     // Its first write may be larger than the pipe, and no read comes before that one.
     let checks = 0;
-    this.timer = setInterval(() => (++checks > UNBLOCK_CHECKS ? clearInterval(this.timer) : keepBlocking()), UNBLOCK_CHECK_MS);
+    this.timer = setInterval(
+      () => (++checks > UNBLOCK_CHECKS ? clearInterval(this.timer) : keepBlocking()),
+      UNBLOCK_CHECK_MS,
+    );
     this.reader = readPipe(readFd, (chunk) => {
       keepBlocking();
       onChunk(chunk);
