@@ -1,0 +1,67 @@
+import { resolve } from 'node:path';
+import { intercept } from '../hook/intercept.js';
+import { textAt, valueAt } from '../json.js';
+import { settingsFiles } from './locations.js';
+import { parseShellResult } from './result.js';
+import { noteSession } from './session.js';
+
+const DEFAULT_INLINE_CHARACTERS = 40_000;
+/** No setting is worth reading for less. */
+const SMALL_CHARACTERS = 8000;
+/** The status, the path and the hint. The notes after them may quote the output. */
+const OWN_LINES = /^.*\n(?:(?!\[spill:).+\n)*/;
+const TERMINAL = { scrollbackRows: 50_000, columns: 80 };
+
+/** Gemini CLI's `AfterTool` hook. */
+export async function answerGemini(payload: unknown): Promise<object | undefined> {
+  const response = valueAt(payload, 'tool_response');
+  const content = textAt(response, 'llmContent') ?? '';
+  const result = parseShellResult(content, textAt(response, 'returnDisplay'));
+  const isShellResult =
+    textAt(payload, 'hook_event_name') === 'AfterTool' &&
+    textAt(payload, 'tool_name') === 'run_shell_command';
+  // An error, such as a sandbox's request for more access, is Gemini CLI's to act on.
+  if (!isShellResult || !result || valueAt(response, 'error')) return undefined;
+
+  const project = textAt(payload, 'cwd') ?? process.cwd();
+  const hostSessionId = textAt(payload, 'session_id');
+  if (hostSessionId) noteSession(project, hostSessionId);
+  const limit =
+    content.length > SMALL_CHARACTERS ? await inlineCharacters(project) : DEFAULT_INLINE_CHARACTERS;
+  const reply = intercept({
+    line: textAt(payload, 'tool_input', 'command'),
+    cwd: resolve(project, textAt(payload, 'tool_input', 'dir_path') ?? '.'),
+    hostSessionId,
+    outcome: result.outcome,
+    output: Buffer.from(`${result.output}\n`),
+    fitsInline: content.length <= limit,
+    maxReplyBytes: limit,
+    commandsInheritPath: true,
+    notes: partialNotes(result.output, Array.isArray(valueAt(response, 'returnDisplay'))),
+  });
+  if (!reply) return undefined;
+
+  // Gemini CLI asks before it runs a path that it saw in untrusted text, so spill's own lines stand outside the tags.
+  const header = (reply.spilled && OWN_LINES.exec(reply.text)?.[0]) || '';
+  const text = header + result.withOutput(reply.text.slice(header.length).replace(/^\n/, ''));
+  const transcriptPath = textAt(payload, 'transcript_path') ?? '';
+  const { replyWith } = await import('./delivery.js');
+  return replyWith({ text, project, transcriptPath, call: reply.call, sessionId: hostSessionId ?? '' });
+}
+
+async function inlineCharacters(project: string): Promise<number> {
+  const { readHarnessSetting } = await import('../harness-settings.js');
+  const configured = readHarnessSetting(settingsFiles(project), 'tools', 'truncateToolOutputThreshold');
+  return typeof configured === 'number' && configured > 0 ? configured : DEFAULT_INLINE_CHARACTERS;
+}
+
+function partialNotes(output: string, ranInTerminal: boolean): string[] {
+  if (/\[GEMINI_CLI_WARNING: Output truncated[^\n]*$/.test(output.slice(-200))) {
+    return ['This output is partial: Gemini CLI dropped its start before spill saw it.'];
+  }
+  const rows = (line: string) => Math.max(1, Math.ceil(line.length / TERMINAL.columns));
+  return ranInTerminal &&
+    output.split('\n').reduce((sum, line) => sum + rows(line), 0) >= TERMINAL.scrollbackRows
+    ? ["This output may be partial: Gemini CLI's terminal keeps only the last 50,000 rows."]
+    : [];
+}

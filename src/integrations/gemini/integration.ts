@@ -1,0 +1,40 @@
+import { readingCommands } from '../grants.js';
+import type { Integration, OwnFile } from '../install/integration.js';
+import { agentPrograms, hookCommand, SIGNATURE } from '../install/launcher.js';
+import { projectSettingsFile, userPath } from './locations.js';
+
+const TIMEOUT_MS = 30_000;
+
+export function geminiIntegration(project: string | undefined): Integration {
+  const hook = { name: 'spill', type: 'command', command: hookCommand('gemini'), timeout: TIMEOUT_MS };
+  return {
+    target: project ? projectSettingsFile(project) : userPath('settings.json'),
+    settings: {
+      allowsComments: true,
+      entries: [
+        {
+          kind: 'hook',
+          path: ['hooks', 'AfterTool'],
+          value: { matcher: 'run_shell_command', hooks: [hook] },
+        },
+      ],
+    },
+    files: [policyFile()],
+    nextStep: `It applies from the next start of Gemini CLI${project ? ', if this folder is trusted' : ''}.`,
+  };
+}
+
+/** Always the user's: Gemini CLI ignores a project's policies, and `tools.allowed` would outrank their deny rules. */
+function policyFile(): OwnFile {
+  const content = `# ${SIGNATURE}. These commands open only outputs that spill has saved.
+# The priority is the lowest, so that each of your own rules wins.
+[[rule]]
+toolName = "run_shell_command"
+commandPrefix = ${JSON.stringify(readingCommands(agentPrograms()))}
+decision = "allow"
+priority = 0
+# Not yolo: there, a rule that names a command would make its redirections need approval.
+modes = ["default", "autoEdit", "plan"]
+`;
+  return { path: userPath('policies/spill.toml'), content, mode: 0o644 };
+}

@@ -1,0 +1,27 @@
+import type { Entry } from './settings-entries.js';
+
+/** A file that is wholly spill's. */
+export interface OwnFile {
+  path: string;
+  content: string;
+  mode: number;
+  /** Stays after an uninstall, because a harness that is still running needs it. */
+  outlivesInstall?: boolean;
+}
+
+/** What installing for one harness takes. */
+export interface Integration {
+  /** The file that turns it on: the settings file, or one of `files`. */
+  target: string;
+  /** The first entry is the one that runs spill. */
+  settings?: { allowsComments: boolean; entries: Entry[] };
+  /** Entries of an install under another home, as in settings that were copied from another machine. */
+  leftovers?: Entry[];
+  files: OwnFile[];
+  /** Throws if the user's present setup would be broken by the install. */
+  checkConflicts?(): void;
+  nextStep: string;
+}
+
+/** `project` is undefined for the user's own settings. */
+export type DescribeIntegration = (project: string | undefined) => Integration;

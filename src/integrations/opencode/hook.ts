@@ -1,0 +1,47 @@
+import { fstatSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { openForReading } from '../../store/private-files.js';
+import { fileChunks } from '../hook/file-chunks.js';
+import { intercept } from '../hook/intercept.js';
+import { cancelledOutcome } from '../hook/outcomes.js';
+import { hintProgram } from '../hook/program.js';
+import { integerAt, textAt, valueAt } from '../json.js';
+import { withGrants } from './permissions.js';
+
+const LIMIT_BYTES = 50 * 1024;
+const METADATA_START = '\n\n<shell_metadata>\n';
+const METADATA_TAG = /<(\/?shell_metadata)>/g;
+
+/** What spill's OpenCode plugin asks: for its grants at start-up, then about each shell result. */
+export function answerOpenCode(payload: unknown): object | undefined {
+  if (textAt(payload, 'event') === 'config') {
+    return { permission: withGrants(valueAt(payload, 'permission'), ['spill', hintProgram(false)]) };
+  }
+  const shown = textAt(payload, 'output', 'output');
+  if (textAt(payload, 'input', 'tool') !== 'bash' || shown === undefined) return undefined;
+
+  const metadata = valueAt(payload, 'output', 'metadata');
+  const exitCode = integerAt(metadata, 'exit');
+  // OpenCode says in this block why a command has no status.
+  const blockStart = exitCode === undefined ? shown.lastIndexOf(METADATA_START) : -1;
+  const block = blockStart < 0 ? '' : shown.slice(blockStart);
+  const wasCut = valueAt(metadata, 'truncated') === true;
+  const wholePath = wasCut ? textAt(metadata, 'outputPath') : undefined;
+  const reply = intercept({
+    line: textAt(payload, 'input', 'args', 'command'),
+    cwd: resolve(textAt(payload, 'directory') ?? '.', textAt(payload, 'input', 'args', 'workdir') ?? '.'),
+    hostSessionId: textAt(payload, 'input', 'sessionID'),
+    outcome: exitCode === undefined ? cancelledOutcome(block) : { state: 'exited', exitCode },
+    output: wholePath ? wholeFile(wholePath) : Buffer.from(shown.slice(0, shown.length - block.length)),
+    fitsInline: !wasCut,
+    maxReplyBytes: LIMIT_BYTES,
+    commandsInheritPath: true,
+    notes: wasCut && !wholePath ? ['This output is partial: OpenCode cut it before spill saw it.'] : [],
+  });
+  return reply && { output: reply.text.replace(METADATA_TAG, '&lt;$1&gt;') + block.slice(1) };
+}
+
+function wholeFile(path: string): Iterable<Buffer> {
+  const fd = openForReading(path);
+  return fileChunks(fd, 0, fstatSync(fd).size);
+}

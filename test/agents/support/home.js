@@ -1,0 +1,40 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect } from 'vitest';
+
+export const SETTINGS = {
+  claude: '.claude/settings.json',
+  gemini: '.gemini/settings.json',
+  codex: '.codex/hooks.json',
+  opencode: '.config/opencode/plugins/spill.js',
+};
+export const LAUNCHER = '.local/share/spill/spill';
+export const PREFIX = '.local/share/spill/claude-prefix';
+
+export function writeHome(box, name, content) {
+  const path = join(box.home, name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content);
+  return path;
+}
+
+export function readHome(box, name) {
+  const path = join(box.home, name);
+  return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+}
+
+/** Runs spill, expects success, and gives what it printed. */
+export async function succeed(box, ...args) {
+  const { exitCode, stdout, stderr } = await box.spill(args);
+  expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: '' });
+  return stdout;
+}
+
+/** Changes a path in the launcher, as if spill or Node had been moved since the install. */
+export function moveAway(box, variable) {
+  writeHome(
+    box,
+    LAUNCHER,
+    readHome(box, LAUNCHER).replace(new RegExp(`^${variable}=.*`, 'm'), `${variable}=/gone`),
+  );
+}
