@@ -1,0 +1,127 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { hintsIn } from '../agents/support/long-failure.js';
+import { savedPath } from '../support/replies.js';
+import { agent } from './support/agent.js';
+
+const geminiRule = (prefix, decision) =>
+  `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "${prefix}"\ndecision = "${decision}"\npriority = 100\n`;
+
+// In each, `seq` and `touch` are allowed, `touch denied` is denied, and the rest is refused for want of an answer.
+const STRICT = {
+  claude: {
+    settings: {
+      permissions: { allow: ['Bash(seq *)', 'Bash(touch allowed)'], deny: ['Bash(touch denied)'] },
+    },
+    args: ['--permission-mode', 'default'],
+  },
+  gemini: {
+    args: [],
+    files: {
+      '.gemini/policies/mine.toml':
+        geminiRule('seq', 'allow') +
+        geminiRule('touch allowed', 'allow') +
+        geminiRule('touch denied', 'deny'),
+    },
+  },
+  opencode: {
+    settings: {
+      permission: { bash: { '*': 'deny', 'seq *': 'allow', 'touch *d': 'allow', 'touch denied': 'deny' } },
+    },
+  },
+};
+
+function strictAgent(name, options) {
+  const box = agent(name, { ...STRICT[name], ...options });
+  for (const [path, content] of Object.entries(STRICT[name].files ?? {})) box.writeHome(path, content);
+  return box;
+}
+
+test.each(Object.keys(STRICT))('%s: rules give the same verdicts with spill as without', async (name) => {
+  for (const installs of [false, true]) {
+    const box = strictAgent(name, { spillOnPath: true });
+    if (installs) await box.install();
+
+    await box.run([
+      'touch allowed',
+      'touch denied',
+      'seq 1 && touch denied',
+      'touch unlisted1',
+      'spill -- touch unlisted2',
+      'spill read; touch unlisted3',
+      'spill read $(touch unlisted4)',
+      'spill read > unlisted5',
+    ]);
+
+    expect(readdirSync(box.cwd), `installed: ${installs}`).toEqual(['allowed']);
+  }
+});
+
+test.each(Object.keys(STRICT).flatMap((name) => [true, false].map((onPath) => [name, onPath])))(
+  '%s: the hints need no approval (spill on the PATH: %s)',
+  async (name, spillOnPath) => {
+    // A space in the launcher's path makes the hints, and so the rules, carry quotes.
+    const box = strictAgent(name, { spillOnPath });
+    box.env.XDG_DATA_HOME = join(box.home, 'my data');
+    await box.install();
+    const hints = (results) => hintsIn(results[0].text, '31337');
+
+    const [, page, matches, latest] = await box.run([
+      'seq 50000',
+      (results) => hints(results).read,
+      (results) => hints(results).grep,
+      (results) => `${hints(results).program} read`,
+    ]);
+
+    expect(page.text).toMatch(/\[spill: .*seq 50000/);
+    expect(matches.text).toMatch(/31337.*31337/);
+    expect(latest.text).toMatch(/\[spill: .*seq 50000/);
+  },
+);
+
+test.each([false, true])(
+  'claude: the Read tool opens a saved output, and Write cannot (sandbox: %s)',
+  async (enabled) => {
+    const box = strictAgent('claude', { settings: { ...STRICT.claude.settings, sandbox: { enabled } } });
+    await box.install();
+    const onOutput = (tool, args) => (results) => ({
+      tool,
+      args: { file_path: savedPath(results[0].text), ...args },
+    });
+
+    const [, read, write] = await box.run([
+      'seq 50000',
+      onOutput('Read', { offset: 31_337, limit: 1 }),
+      onOutput('Write', { content: 'x' }),
+    ]);
+
+    expect(read).toMatchObject({ isError: false, text: expect.stringContaining('31337') });
+    expect(write.isError).toBe(true);
+  },
+);
+
+test('codex: a forbidden command stays forbidden', async () => {
+  const box = agent('codex');
+  box.writeHome(
+    '.codex/rules/default.rules',
+    'prefix_rule(pattern=["touch", "denied"], decision="forbidden")\n',
+  );
+  await box.install();
+
+  await box.run(['touch allowed', 'touch denied']);
+
+  expect(readdirSync(box.cwd)).toEqual(['allowed']);
+});
+
+test('gemini: a path that an excerpt shows is distrusted, as it is in any output', async () => {
+  const box = agent('gemini');
+  await box.install();
+  const planted = join(box.tmp, 'planted.sh');
+  box.write('noisy.sh', `seq 50000; echo ${planted}; exit 3`);
+
+  const [failure] = await box.run(['sh noisy.sh', `touch ${planted}`]);
+
+  expect(failure.text).toMatch(/^\[spill: exit 3/);
+  expect(existsSync(planted)).toBe(false);
+});
