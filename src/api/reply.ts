@@ -1,7 +1,10 @@
 import type { StreamName } from '../capture/capture.js';
+import { bestEffort } from '../errors.js';
 import { composeExcerpt, type Excerpt, type ExcerptRequest } from '../excerpt/compose.js';
 import type { Pointer } from '../excerpt/header.js';
-import type { Outcome } from '../outcome.js';
+import { consultHistory } from '../history/history.js';
+import { withJointTrust } from '../history/joint-trust.js';
+import { type Outcome, succeeded } from '../outcome.js';
 import type { Settings } from '../settings/settings.js';
 import type { OutputRecord } from '../store/sidecar.js';
 import type { Provenance } from '../trust/provenance.js';
@@ -50,14 +53,22 @@ export interface Excerptable extends Pick<ExcerptRequest, 'view' | 'unsavedMiddl
   saved?: Pointer & { call: string; session?: string };
 }
 
-export function excerptReply({ view, record, saved, unsavedMiddle }: Excerptable, settings: Settings): Reply {
+export function excerptReply(output: Excerptable, settings: Settings): Reply {
+  const { view, saved, unsavedMiddle } = output;
+  const seeksEvidence = !succeeded(output.record) && settings.headPercent === undefined;
+  const history =
+    saved && seeksEvidence
+      ? bestEffort(() => consultHistory(view, output.record, saved, settings))
+      : undefined;
+  const record = withJointTrust(output.record, history?.provenances ?? []);
   const excerpt = composeExcerpt({
     view,
     unsavedMiddle,
     outcome: record,
     provenance: record,
     pointer: saved,
-    notes: record.notes ?? [],
+    notes: [...(record.notes ?? []), ...(history ? [history.note] : [])],
+    history,
     budgetTokens: settings.budgetTokens,
     headPercent: settings.headPercent,
   });

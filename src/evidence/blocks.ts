@@ -24,6 +24,8 @@ export const MAX_BLOCK_LINES = 80;
 export const MAX_BLANK_LINES = 2;
 const MAX_TITLE_DISTANCE = 60;
 const EXCEPTION = /(?:Error|Exception)\b|^Traceback/;
+const PLACED_EXCEPTION = /:\d+: \w*(?:Error|Exception)$/;
+const MESSAGE_MARGIN = /^E(?: {2}|$)/;
 
 /** Groups each line that declares a failure with the message, diff, source and frames that follow it. */
 export function findBlocks(lines: readonly Line[]): Block[] {
@@ -37,38 +39,54 @@ export function findBlocks(lines: readonly Line[]): Block[] {
   return blocks;
 }
 
-function blockEnd(lines: readonly Line[], head: number): number {
-  let last = head;
-  for (let at = head + 1; at < head + MAX_BLOCK_LINES && followsOn(lines, at); at++) {
+function blockEnd(lines: readonly Line[], headAt: number): number {
+  const head = lines[headAt] as Line;
+  let last = headAt;
+  let depth = head.indent;
+  for (let at = headAt + 1; at < headAt + MAX_BLOCK_LINES && followsOn(lines, at); at++) {
     const line = lines[at] as Line;
     if (line.indent < 0 && at - last <= MAX_BLANK_LINES) continue;
-    if (line.indent < 0 || !continues(lines[head] as Line, lines[last] as Line, line)) break;
+    if (line.indent < 0) break;
+    const previous = lines[last] as Line;
+    const isQuoted = line.number === previous.number + 1 && MESSAGE_MARGIN.test(line.text);
+    const isPart =
+      declaresFailure(line.traits) && !(line.traits & DETAIL)
+        ? restatesFailure(head, previous, line)
+        : continues(head, previous, line, depth, lines[at + 1]);
+    if (!isPart && !isQuoted) break;
+    // A diff is often printed at the margin, whatever the indent of its report.
+    if (line.traits & COMPARISON) depth = Math.min(depth, line.indent);
     last = at;
   }
   return last;
 }
 
-function continues(head: Line, previous: Line, line: Line): boolean {
+/** Whether a second alarming line is about the same failure, and does not start the next. */
+function restatesFailure(head: Line, previous: Line, line: Line): boolean {
+  const adjoins = line.number === previous.number + 1;
+  if (head.traits & TOTALS) return false;
+  // Lines with the same opening are a list of failures.
+  if (opening(line) === opening(head)) return false;
+  // An exception comes straight after the test's name or its own frames, or signs off with its place.
+  return line.indent > head.indent || (adjoins ? EXCEPTION : PLACED_EXCEPTION).test(line.text);
+}
+
+/** Lines that are indented by more than `depth` belong to the report. */
+function continues(head: Line, previous: Line, line: Line, depth: number, next?: Line): boolean {
   const { traits } = line;
   if (traits & DETAIL) return true;
   if (traits & PASS) return false;
   const adjoins = line.number === previous.number + 1;
-  const isDeeper = line.indent > head.indent;
-  if (declaresFailure(traits)) {
-    if (head.traits & TOTALS || (head.traits & RULE && !isDeeper)) return false;
-    // Lines with the same opening are a list of failures, unless they only quote one long message.
-    if (opening(line) === opening(head)) return adjoins && opening(head) === 'E   ';
-    // An exception comes straight after the test's name, or after its own frames.
-    return isDeeper || (adjoins && EXCEPTION.test(line.text));
-  }
-  if (traits & (CHATTER | WARNING) && !isDeeper) return false;
+  const isDeeper = line.indent > depth;
+  // A diff's added line looks like a shell's trace.
+  if (traits & (CHATTER | WARNING) && !isDeeper) return line.text.startsWith('+ ');
   if (traits & TOTALS) return isDeeper && adjoins;
   if (isDeeper || traits & COMPARISON) return true;
-  if (traits & RULE) return adjoins && previous === head;
-  // The message follows the head at once; a diff has lines of context, and a report may end in its location.
-  return (
-    (adjoins && (previous === head || (previous.traits & COMPARISON) !== 0)) || (traits & LOCATION) !== 0
-  );
+  if (adjoins && previous === head) return !(head.traits & traits & RULE);
+  if (traits & RULE) return false;
+  // A location ends this report, unless it introduces the next.
+  if (traits & LOCATION) return !declaresFailure(next?.traits ?? 0);
+  return adjoins && (previous.traits & COMPARISON) !== 0;
 }
 
 function opening({ text, indent }: Line): string {

@@ -3,8 +3,8 @@ import type { Block } from './blocks.js';
 import { followsOn, type Line } from './lines.js';
 import { CHATTER, COMPARISON, EXIT, LIBRARY, LOCATION, PASS, VERDICT } from './signals.js';
 
-/** What an earlier, passing run of the same command says about a line. */
-export type Precedent = (line: Line) => 'new' | 'seen' | undefined;
+/** What an earlier, passing run of the same command says of a line: it was seen, or how much its being new means, up to 1. */
+export type Precedent = (line: Line) => 'seen' | number;
 
 export const WEIGHTS = {
   // A line's own alarm.
@@ -109,8 +109,8 @@ function ownAlarms({ lines, routine, lateness }: Context, precedent?: Precedent)
     if (!(line.traits & PASS)) {
       const history = precedent?.(line);
       if (commonness === 0) alarm += WEIGHTS.unique;
-      if (history === 'new') alarm += WEIGHTS.newSincePass;
       if (history === 'seen') alarm *= WEIGHTS.seenInPass;
+      else if (history) alarm += history * WEIGHTS.newSincePass;
     }
     // The first of a kind is often the cause of the rest.
     const repeats = line.kind === '' ? 0 : (seenKinds.get(line.kind) ?? 0);

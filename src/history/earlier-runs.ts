@@ -1,0 +1,32 @@
+import { type JournalEntry, readJournal, runKey } from '../store/journal.js';
+import { isReadable, type OutputLocation } from '../store/location.js';
+import type { SessionFolder } from '../store/session-folder.js';
+import type { OutputRecord } from '../store/sidecar.js';
+
+/** The runs of the same command in the same folder that came before the one saved as `file`, newest first. */
+export function* earlierRuns(
+  { folder, file }: OutputLocation,
+  record: OutputRecord,
+): Generator<JournalEntry> {
+  const key = runKey(record);
+  if (key === undefined) return;
+  let isEarlier = false;
+  for (const entry of readJournal(folder.path)) {
+    if (isEarlier && entry.key === key) yield entry;
+    isEarlier ||= entry.file === file;
+  }
+}
+
+/** Undefined if the run left no file, or it has been swept. */
+export function savedOutputOf(
+  { file, unsaved }: JournalEntry,
+  folder: SessionFolder,
+): OutputLocation | undefined {
+  return file && !unsaved && isReadable({ folder, file }) ? { folder, file } : undefined;
+}
+
+/** Completes "its output …" for a run that `savedOutputOf` does not find. */
+export function whyMissing({ unsaved }: JournalEntry): string {
+  if (unsaved === undefined) return 'has been swept';
+  return unsaved === 'fitted' ? 'fitted, so it was not saved' : 'was not saved';
+}
