@@ -20,8 +20,12 @@ export async function runGrep(args: string[], flags: Flags): Promise<Exit> {
       'grep takes one pattern and one saved output. Quote a pattern that has spaces. For other files, use `spill show FILE`, or `spill -- grep …` for the real grep.',
     );
   }
-  const palette = flags.color === 'never' ? undefined : await stdoutPalette();
-  const { heading, ...result } = await grep(patterns, ref, { ...flags, palette });
+  const palette = flags['color=never'] ? undefined : await stdoutPalette();
+  const { heading, ...result } = await grep(patterns, ref, {
+    ...flags,
+    ...(flags.quiet && { maxCount: 1 }),
+    palette,
+  });
   if (!flags.quiet) {
     // A script reads the count from stdout, so the run is named beside it.
     if (heading && isLatest(ref) && !flags.json) print(STDERR, `${heading}\n`);

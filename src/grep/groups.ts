@@ -35,6 +35,7 @@ export async function groupMatches(
   const add = (line: number, text: string) => {
     if (line !== previousLine) totals.lines++;
     previousLine = line;
+    if (options.onlyMatching && !text) return;
     const example = text.length > COMPARED_BYTES / 4 ? text.replace(PREVIEW_SUFFIX, '…') : text;
     const key = options.onlyMatching ? example : lineShape(example);
     const group = groups.get(key);

@@ -8,10 +8,14 @@ export interface Hit {
   matches: Match[];
   /** How many came before `matches`. */
   skipped: number;
+  /** Whether others follow `matches`. */
+  hasMore?: boolean;
 }
 
-/** No piece takes less of a page than this, or than its own length. */
+/** About the least of a page that a long line or a long match takes. */
 const LEAST_ROW_BYTES = 64;
+/** A pattern such as `x*` matches at every byte of a long line, with nothing to show. */
+const MAX_EMPTY_MATCHES = 100_000;
 
 /**
  * Finds the matches in the first lines, somewhat more of them than `roomBytes` can show. `skip` passes over the
@@ -34,15 +38,27 @@ export async function findHits(
     for (const { start, end } of ofLine) leastBytes += Math.min(LEAST_ROW_BYTES, (end - start) / 4);
   }
 
-  let count = 0;
+  const upTo = (last: number) => [...hits.values()].filter(({ line }) => line <= last);
+  let matchedBytes = 0;
+  let emptyMatches = 0;
+  let previous: Piece | undefined;
   for await (const matches of locateMatches(search.view.source, pieces, search.query.expression)) {
     for (const match of matches) {
+      if (previous && previous !== match.piece && emptyMatches > MAX_EMPTY_MATCHES)
+        return upTo(previous.line);
+      previous = match.piece;
       const hit = hits.get(match.piece.line) as Hit;
-      if (hit.line === search.query.fromLine && hit.skipped < skip) hit.skipped++;
-      else hit.matches.push(match);
-      // Every match takes at least a byte, so the page is full before these run out.
-      if (hit.matches.length > 0 && ++count > roomBytes + 1)
-        return [...hits.values()].filter(({ line }) => line <= hit.line);
+      if (!match.text) {
+        emptyMatches++;
+      } else if (hit.line === search.query.fromLine && hit.skipped < skip) {
+        hit.skipped++;
+      } else if (matchedBytes > roomBytes) {
+        hit.hasMore = true;
+        return upTo(hit.matches.length > 0 ? hit.line : hit.line - 1);
+      } else {
+        hit.matches.push(match);
+        matchedBytes += Math.min(LEAST_ROW_BYTES, match.text.length);
+      }
     }
   }
   return [...hits.values()];

@@ -1,7 +1,7 @@
 import { INDEX_STRIDE_BYTES } from '../view/line-index.js';
 import { lastFrame, type Span, safeCut, WHOLE_LINE_BYTES } from '../view/long-line.js';
 import type { View } from '../view/view.js';
-import { Ripgrep } from './ripgrep.js';
+import { LINE_NUMBER_ARGS, Ripgrep } from './ripgrep.js';
 import { SearchableText } from './searchable.js';
 
 // ripgrep holds a whole line in memory, so huge lines are left out of the main search and searched in pieces.
@@ -56,7 +56,7 @@ export async function matchingPieces(view: View, lines: HugeLine[], expression: 
       if (alike.length === 0) continue;
       // A match may not touch a cut, or `^`, `$` and `\b` would take that for an edge.
       const inside = `${before ? '.' : ''}${expression}${after ? '.' : ''}`;
-      const search = new Ripgrep(inside, ['--line-number', '--max-columns=1'], text.pieces(alike));
+      const search = new Ripgrep(inside, LINE_NUMBER_ARGS, text.pieces(alike));
       for (const position of await search.numbers()) matching.add(alike[position - 1]);
     }
   }

@@ -72,6 +72,12 @@ function fillPage(request: LayoutRequest, maker: RowMaker, forced: boolean): Lay
       else if (own.length === 0 || (!isFirst && before + after > 0)) return unfinished;
       else return { rows: [...rows, ...own], finishedHits: index, skip: row.matchesBefore };
     }
+    if (hit.hasMore) {
+      const skip = hit.skipped + hit.matches.length;
+      return isFirst || before + after === 0
+        ? { rows: [...rows, ...own], finishedHits: index, skip }
+        : unfinished;
+    }
     if (isFirst) leading = room.lending(after > 0 ? 0.5 : 1, () => takeContext(hit.line - 1, first, -1));
     const trailing = takeContext(hit.line + 1, last, 1);
     const isWhole = leading.length + trailing.length === last - first;

@@ -11,7 +11,7 @@ export interface Match extends Span {
   text: string;
 }
 
-/** Every match in the pieces, in order and in batches. Empty matches are left out. */
+/** Every match in the pieces, in order and in batches. */
 export async function* locateMatches(
   source: ByteSource,
   pieces: Piece[],
@@ -28,7 +28,7 @@ export async function* locateMatches(
   const parse = (row: string): Match | [] => {
     const [, position = '', offset = '', text = ''] = /^(\d+):(\d+):(.*)/s.exec(row) ?? [];
     const piece = pieces[Number(position) - 1];
-    if (!piece || !text) return [];
+    if (!piece) return [];
     const streamOffset = streamOffsets[Number(position) - 1] as number;
     if (current?.piece !== piece) {
       const length = (streamOffsets[Number(position)] as number) - streamOffset - 1;
@@ -38,7 +38,10 @@ export async function* locateMatches(
     }
     const start = Number(offset) - streamOffset;
     const end = start + Buffer.byteLength(text);
-    return start >= current.own.start && start < current.own.end ? { piece, start, end, text } : [];
+    // One that fills the lead-in began too far back for the piece before to have seen its end.
+    const isOwn =
+      start < current.own.end && (start >= current.own.start || (start === 0 && end > current.own.start));
+    return isOwn ? { piece, start, end, text } : [];
   };
 
   const search = new Ripgrep(expression, ['--only-matching', '--line-number', '--byte-offset'], input);

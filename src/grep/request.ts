@@ -3,6 +3,7 @@ import type { Frame } from '../read/frame.js';
 import { parseFirstLine } from '../read/range.js';
 import { parseCount, type Quantity } from '../settings/quantities.js';
 import { checkPatterns, type PatternOptions, toExpression } from './pattern.js';
+import { rawExpression } from './prefilter.js';
 import type { Query } from './search.js';
 
 /** Named after grep's long options. */
@@ -61,6 +62,7 @@ export function parseRequest(pattern: string | readonly string[], options: Searc
     patterns,
     options,
     expression: toExpression(patterns, options),
+    rawExpression: options.invertMatch ? undefined : rawExpression(patterns, options),
     invert: options.invertMatch ?? false,
     fromLine: parseFirstLine(options.offset),
     maxLines: count('-m', options.maxCount) ?? Number.POSITIVE_INFINITY,

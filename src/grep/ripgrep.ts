@@ -9,6 +9,8 @@ export type SearchInput = number | Iterable<Buffer>;
 
 // The input is the cleaned view already, so ripgrep must neither decode it nor take it for binary.
 const FIXED_ARGS = ['--no-config', '--text', '--encoding=none', '--color=never', '--no-filename'];
+/** For `numbers`: the lines' text is left out. */
+export const LINE_NUMBER_ARGS = ['--line-number', '--max-columns=1'];
 const NO_MATCH_STATUS = 1;
 
 /** One run of ripgrep, which starts at once. Read `rows` or call `stop`. */

@@ -1,13 +1,15 @@
-import { openForReading, withFile } from '../store/private-files.js';
 import type { StoredOutput } from '../store/stored-output.js';
 import { lastFrame, type Span } from '../view/long-line.js';
 import type { View } from '../view/view.js';
+import { FileSearch } from './file-search.js';
 import { findHugeLines, type HugeLine, matchingPieces, type Piece, wholePiece } from './huge-lines.js';
-import { Ripgrep } from './ripgrep.js';
-import { isPlainSpan, SearchableText } from './searchable.js';
+import { LINE_NUMBER_ARGS, Ripgrep } from './ripgrep.js';
+import { SearchableText } from './searchable.js';
 
 export interface Query {
   expression: string;
+  /** See `rawExpression`. */
+  rawExpression?: string;
   invert: boolean;
   fromLine: number;
 }
@@ -21,25 +23,27 @@ export class Search {
   readonly query: Query;
   private readonly hugeLines: HugeLine[];
   private hugeMatches: Promise<Piece[]> | undefined;
-  /** The file, for as long as ripgrep might read it by itself. */
-  private directPath: string | undefined;
-  private isKnownPlain = false;
+  private readonly file: FileSearch | undefined;
 
   constructor({ view, record, saved }: StoredOutput, query: Query) {
     this.view = view;
     this.query = query;
     this.hugeLines = findHugeLines(view, query.fromLine);
     const isWholeFile = query.fromLine === 1 && this.hugeLines.length === 0 && record.state !== 'running';
-    if (isWholeFile && view.source.size >= DIRECT_MIN_BYTES) this.directPath = saved.path;
+    if (isWholeFile && view.source.size >= DIRECT_MIN_BYTES)
+      this.file = new FileSearch(saved.path, view.source, query);
   }
 
   async count(maxLines: number): Promise<number> {
-    const [count = 0] = await this.numbers(['--count', ...maxCountArgs(maxLines)]);
+    const known = await this.file?.prefilteredLines();
+    const [count = 0] = known ? [known.length] : await this.numbers(['--count', ...maxCountArgs(maxLines)]);
     return Math.min(maxLines, count + (await this.selectedHugeLines()).length);
   }
 
   async firstLines(maxLines: number): Promise<number[]> {
-    const positions = await this.numbers(['--line-number', '--max-columns=1', ...maxCountArgs(maxLines)]);
+    const positions =
+      (await this.file?.prefilteredLines()) ??
+      (await this.numbers([...LINE_NUMBER_ARGS, ...maxCountArgs(maxLines)]));
     const lines = [...positions.map(this.renumberer()), ...(await this.selectedHugeLines())];
     return lines.sort((a, b) => a - b).slice(0, maxLines);
   }
@@ -47,7 +51,7 @@ export class Search {
   /** Calls `visit` with what ripgrep prints for each selected line that is not huge. */
   async scan(args: string[], visit: (line: number, text: string) => void): Promise<void> {
     const renumber = this.renumberer();
-    for await (const rows of this.start(['--line-number', ...args]).rows())
+    for await (const rows of this.stream(['--line-number', ...args]).rows())
       for (const row of rows) visit(renumber(Number.parseInt(row, 10)), row.slice(row.indexOf(':') + 1));
   }
 
@@ -68,22 +72,16 @@ export class Search {
     return [wholePiece(line, lastFrame(this.view.source, this.view.span(line)))];
   }
 
-  /** ripgrep is much quicker on the file itself, so it starts there while the file is checked for anything to clean. */
   private async numbers(args: string[]): Promise<number[]> {
-    const { source } = this.view;
-    if (this.directPath) {
-      const search = withFile(openForReading(this.directPath), (fd) => this.start(args, fd));
-      this.isKnownPlain ||= isPlainSpan(source, { start: 0, end: source.size });
-      if (this.isKnownPlain) return search.numbers();
-      this.directPath = undefined;
-      await search.stop();
-    }
-    return this.start(args).numbers();
+    return (await this.file?.searchIfPlain(this.withInversion(args))) ?? this.stream(args).numbers();
   }
 
-  private start(args: string[], fd?: number): Ripgrep {
-    const { expression, invert } = this.query;
-    return new Ripgrep(expression, invert ? [...args, '--invert-match'] : args, fd ?? this.ordinaryLines());
+  private stream(args: string[]): Ripgrep {
+    return new Ripgrep(this.query.expression, this.withInversion(args), this.ordinaryLines());
+  }
+
+  private withInversion(args: string[]): string[] {
+    return this.query.invert ? [...args, '--invert-match'] : args;
   }
 
   private *ordinaryLines(): Generator<Buffer> {

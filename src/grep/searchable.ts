@@ -3,7 +3,7 @@ import { Cleaner } from '../view/clean.js';
 import { INDEX_STRIDE_BYTES } from '../view/line-index.js';
 import { type Span, WHOLE_LINE_BYTES } from '../view/long-line.js';
 import { isPlain } from '../view/plain.js';
-import { type BlockSizes, type ByteSource, lineBlocks } from '../view/source.js';
+import { type BlockSizes, type ByteSource, LF, lineBlocks } from '../view/source.js';
 
 // A block that fits the socket to ripgrep is written at once, so the next is cleaned while it is searched.
 const BLOCK_SIZES: BlockSizes = {
@@ -28,18 +28,28 @@ export class SearchableText {
       const text = this.clean(bytes);
       yield text;
       // A last line of nothing but escape sequences is still a line.
-      if (bytes.at(-1) !== NEWLINE[0]) yield NEWLINE;
+      if (bytes.at(-1) !== LF) yield NEWLINE;
     }
   }
 
   /** Each piece as one line. */
   *pieces(pieces: Span[], onText?: (text: Buffer) => void): Generator<Buffer> {
+    // Short lines are sent together, since each write waits for a turn of the event loop.
+    const batch = Buffer.allocUnsafeSlow(BLOCK_SIZES.usualBytes);
+    let filled = 0;
     for (const piece of pieces) {
       const text = this.piece(piece);
       onText?.(text);
-      yield text;
-      yield NEWLINE;
+      if (filled + text.length < batch.length) {
+        filled += text.copy(batch, filled);
+      } else {
+        yield batch.subarray(0, filled);
+        yield text;
+        filled = 0;
+      }
+      batch[filled++] = LF;
     }
+    yield batch.subarray(0, filled);
   }
 
   piece({ start, end }: Span): Buffer {
@@ -55,8 +65,11 @@ export class SearchableText {
   }
 }
 
-/** Whether a run of whole lines, none of them huge, needs no cleaning. */
-export function isPlainSpan(source: ByteSource, { start, end }: Span): boolean {
-  for (const { bytes } of lineBlocks(source, start, end, BLOCK_SIZES)) if (!isPlain(bytes)) return false;
+/** Whether an output without huge lines needs no cleaning, as far as about `sampleBytes`. */
+export function isPlainSource(source: ByteSource, sampleBytes = source.size): boolean {
+  for (const { bytes, offset } of lineBlocks(source, 0, source.size, BLOCK_SIZES)) {
+    if (offset > sampleBytes) break;
+    if (!isPlain(bytes)) return false;
+  }
   return true;
 }

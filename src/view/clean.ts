@@ -1,10 +1,11 @@
-import { ESC, erasesLine, escapeEnd, returnsToLineStart } from './escapes.js';
+import { colourEnd, ESC, erasesLine, escapeEnd, returnsToLineStart } from './escapes.js';
 import { skipRunnerPrefix } from './runner-prefix.js';
 import { LF } from './source.js';
 
-const BACKSPACE = 0x08;
+export const BACKSPACE = 0x08;
 export const TAB = 0x09;
 export const CR = 0x0d;
+export const C1_LEAD = 0xc2;
 export const DELETE = 0x7f;
 
 /** A control byte becomes two characters, and nothing grows more. */
@@ -27,17 +28,27 @@ export function cleanInto(raw: Buffer, clean: Buffer): number {
 
   while (from < rawLength) {
     if (!returned) {
-      // Printable ASCII is copied four bytes at a time.
-      for (; from + 4 < rawLength; from += 4, to += 4) {
-        const word = rawWords.getInt32(from, true);
-        cleanWords.setInt32(to, word, true);
-        const special = ((word - 0x20202020) | (word + 0x01010101) | word) & 0x80808080;
-        if (special === 0) continue;
-        const plainBytes = (31 - Math.clz32(special & -special)) >>> 3;
-        from += plainBytes;
-        to += plainBytes;
-        break;
+      // Printable ASCII is copied eight bytes at a time, and colours are stepped over without leaving the loop.
+      while (from + 8 < rawLength) {
+        const low = rawWords.getInt32(from, true);
+        const high = rawWords.getInt32(from + 4, true);
+        cleanWords.setInt32(to, low, true);
+        cleanWords.setInt32(to + 4, high, true);
+        const lowFlags = flagSpecialBytes(low);
+        const highFlags = flagSpecialBytes(high);
+        if ((lowFlags | highFlags) === 0) {
+          from = (from + 8) | 0;
+          to = (to + 8) | 0;
+          continue;
+        }
+        const plainBytes = lowFlags !== 0 ? firstFlagged(lowFlags) : 4 + firstFlagged(highFlags);
+        from = (from + plainBytes) | 0;
+        to = (to + plainBytes) | 0;
+        const afterColour = colourEnd(raw, from);
+        if (afterColour === from) break;
+        from = afterColour;
       }
+      if (from === rawLength) break;
     }
     const byte = raw[from++] as number;
     if (byte === LF) {
@@ -67,16 +78,26 @@ export function cleanInto(raw: Buffer, clean: Buffer): number {
       } else if (byte < 0x20 || byte === DELETE) {
         clean[to++] = 0x5e;
         clean[to++] = byte ^ 0x40;
-      } else if (byte >= 0x80 && byte < 0xa0 && to > lineStart && clean[to - 1] === 0xc2) {
+      } else if (byte >= 0x80 && byte < 0xa0 && to > lineStart && clean[to - 1] === C1_LEAD) {
         // Terminals obey the C1 controls too.
         to += clean.write(`\\x${byte.toString(16)}`, to - 1, 'latin1') - 1;
       } else {
         clean[to++] = byte;
+        // Text in other scripts comes in runs, and no byte of one needs a second look until a C1 control's lead.
+        if (byte > C1_LEAD)
+          while (from < rawLength && (raw[from] as number) >= 0x80 && raw[from] !== C1_LEAD)
+            clean[to++] = raw[from++] as number;
       }
     }
   }
   return to;
 }
+
+/** Sets the high bit of the first byte that is not printable ASCII, and of none before it. */
+const flagSpecialBytes = (word: number): number =>
+  ((word - 0x20202020) | (word + 0x01010101) | word) & 0x80808080;
+
+const firstFlagged = (flags: number): number => (31 - Math.clz32(flags & -flags)) >>> 3;
 
 function previousCharacter(clean: Buffer, lineStart: number, end: number): number {
   let at = Math.max(lineStart, end - 1);

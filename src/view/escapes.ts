@@ -14,6 +14,17 @@ export function escapeEnd(bytes: Buffer, start: number): number {
   return skipToFinalByte(bytes, start + 1, 0x30);
 }
 
+/** The offset after the colour sequence at `start`, or `start` if there is none: `escapeEnd`'s commonest case. */
+export function colourEnd(bytes: Buffer, start: number): number {
+  if (bytes[start] !== ESC || bytes[start + 1] !== CSI_OPENER) return start;
+  for (let at = start + 2; at < bytes.length; at++) {
+    const byte = bytes[at] as number;
+    if (byte === 0x6d) return at + 1;
+    if ((byte & 0xf0) !== 0x30) break;
+  }
+  return start;
+}
+
 function skipToFinalByte(bytes: Buffer, start: number, lowestFinal: number): number {
   for (let at = start; at < bytes.length; at++) {
     const byte = bytes[at] as number;

@@ -1,9 +1,9 @@
 import { isAscii, isUtf8 } from 'node:buffer';
-import { DELETE, TAB } from './clean.js';
+import { C1_LEAD, DELETE, TAB } from './clean.js';
 import { skipRunnerPrefix } from './runner-prefix.js';
 import { LF } from './source.js';
 
-const C1_LEAD = 0xc2;
+const HIGH_BITS = 0x80808080 | 0;
 
 /** True only if these whole lines are their own cleaned view. It is several times quicker than cleaning them. */
 export function isPlain(raw: Buffer): boolean {
@@ -15,13 +15,14 @@ function hasPlainLines(raw: Buffer): boolean {
   const length = raw.length;
   if (skipRunnerPrefix(raw, 0) > 0) return false;
   for (let at = 0; at < length; ) {
-    for (; at + 8 < length; at += 8) {
-      const low = flagControls(words.getInt32(at, true));
-      const high = flagControls(words.getInt32(at + 4, true));
-      if ((low | high) === 0) continue;
-      // One bit for each of the eight bytes, so that no branch depends on where the control is.
-      const flags =
-        (Math.imul(low >>> 7, 0x10204080) >>> 28) | ((Math.imul(high >>> 7, 0x10204080) >>> 28) << 4);
+    for (; at + 16 < length; at = (at + 16) | 0) {
+      const a = flagControls(words.getInt32(at, true));
+      const b = flagControls(words.getInt32(at + 4, true));
+      const c = flagControls(words.getInt32(at + 8, true));
+      const d = flagControls(words.getInt32(at + 12, true));
+      if (((a | b | c | d) & HIGH_BITS) === 0) continue;
+      // One bit for each of the bytes, so that no branch depends on where the control is.
+      const flags = gather(a) | (gather(b) << 4) | (gather(c) << 8) | (gather(d) << 12);
       at += 31 - Math.clz32(flags & -flags);
       break;
     }
@@ -32,9 +33,12 @@ function hasPlainLines(raw: Buffer): boolean {
 }
 
 /** Sets the high bit of the first byte below 0x20, and of none before it. */
-const flagControls = (word: number): number => (word - 0x20202020) & ~word & 0x80808080;
+const flagControls = (word: number): number => (word - 0x20202020) & ~word;
 
-function hasC1Control(raw: Buffer): boolean {
+/** A word's four high bits, side by side. */
+const gather = (flags: number): number => Math.imul(flags & HIGH_BITS, 0x00204081) >>> 28;
+
+export function hasC1Control(raw: Buffer): boolean {
   for (let at = raw.indexOf(C1_LEAD); at >= 0 && at < raw.length; at++)
     if (raw[at] === C1_LEAD && (raw[at + 1] as number) < 0xa0) return true;
   return false;

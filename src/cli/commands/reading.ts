@@ -41,8 +41,8 @@ const HABITS = [
   '-r, --recursive',
   '-H, --with-filename',
   '-s, --no-messages',
-  '--color',
-  '--colour',
+  // Spelled out, or a bare --color would take the pattern for its value.
+  ...['', '=auto', '=always', '=never'].map((when) => `--color${when}`),
 ];
 
 const grepCommand: CommandDefinition = {
