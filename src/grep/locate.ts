@@ -5,7 +5,17 @@ import type { Piece } from './huge-lines.js';
 import { Ripgrep } from './ripgrep.js';
 import { SearchableText } from './searchable.js';
 
-/** `start` and `end` count bytes of the piece's cleaned text. */
+/** No row shows this much of a match, so the rest need not be read. */
+const MAX_MATCH_LENGTH = 4096;
+const LOCATING_ARGS = [
+  '--only-matching',
+  '--line-number',
+  '--byte-offset',
+  `--max-columns=${MAX_MATCH_LENGTH}`,
+  '--max-columns-preview',
+];
+
+/** `start` and `end` count bytes of the piece's cleaned text. A very long match is cut short. */
 export interface Match extends Span {
   piece: Piece;
   text: string;
@@ -44,7 +54,7 @@ export async function* locateMatches(
     return isOwn ? { piece, start, end, text } : [];
   };
 
-  const search = new Ripgrep(expression, ['--only-matching', '--line-number', '--byte-offset'], input);
+  const search = new Ripgrep(expression, LOCATING_ARGS, input);
   for await (const rows of search.rows()) yield rows.flatMap(parse);
 }
 

@@ -1,5 +1,5 @@
 import { describeStatus } from '../outcome.js';
-import { formatCount, formatSize, oneLine } from '../view/format.js';
+import { formatCount, formatSize } from '../view/format.js';
 import { formatAge } from './age.js';
 import type { ListedOutput } from './listed-output.js';
 import type { Palette } from './palette.js';
@@ -8,7 +8,9 @@ const HEADINGS = ['ID', 'AGE', 'STATUS', 'SIZE', 'LINES'];
 const RIGHT_ALIGNED = ['AGE', 'SIZE', 'LINES'];
 const GAP = '  ';
 const PIPED_COMMAND_LENGTH = 80;
-const LEAST_COMMAND_LENGTH = 12;
+const LEAST_COMMAND_LENGTH = 8;
+/** CJK and emoji, roughly: they take two columns. */
+const WIDE = /[\u2e80-\u{10ffff}]/u;
 
 /** The heading, then a line for each output. On a terminal of `columns`, the command gives way to the rest. */
 export function formatTable(outputs: ListedOutput[], palette: Palette, columns?: number): string[] {
@@ -31,9 +33,19 @@ export function formatTable(outputs: ListedOutput[], palette: Palette, columns?:
     const cells = pad(rows[index] as string[]);
     const statusColumn = HEADINGS.indexOf('STATUS');
     cells[statusColumn] = statusPaint(output, palette)(cells[statusColumn] as string);
-    return [...cells, output.command ? oneLine(output.command, commandLength) : '-'].join(GAP);
+    return [...cells, output.command ? fitColumns(output.command, commandLength) : '-'].join(GAP);
   });
   return [palette.frame([...pad(HEADINGS), 'COMMAND'].join(GAP)), ...lines];
+}
+
+function fitColumns(text: string, columns: number): string {
+  const characters = [...text];
+  let used = 0;
+  const fitting = characters.filter((character) => {
+    used += WIDE.test(character) ? 2 : 1;
+    return used < columns;
+  });
+  return used <= columns ? text : `${fitting.join('')}…`;
 }
 
 function cellsOf(output: ListedOutput): string[] {

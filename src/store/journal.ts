@@ -52,12 +52,12 @@ export function appendToJournal(
   });
 }
 
-/** The session's runs, newest first, each once. Lines are parsed only as far as the caller goes. */
-export function* readJournal(folder: string): Generator<JournalEntry> {
+/** The session's runs, or those with one key, newest first and each once. Only the lines needed are parsed. */
+export function* readJournal(folder: string, key = ''): Generator<JournalEntry> {
   const seenFiles = new Set<string>();
   for (const name of [JOURNAL_NAME, OLD_JOURNAL_NAME]) {
     for (const line of readPrivateText(join(folder, name)).split('\n').reverse()) {
-      const entry = line ? parseEntry(line) : undefined;
+      const entry = line && line.includes(key) ? parseEntry(line) : undefined;
       if (!entry || (entry.file && seenFiles.has(entry.file))) continue;
       if (entry.file) seenFiles.add(entry.file);
       yield entry;

@@ -66,10 +66,14 @@ export function safeCut(source: ByteSource, offset: number, lowest: number): num
   return unitAt(source, offset, lowest).start;
 }
 
+// Reused, since a huge line is cut thousands of times.
+let surroundings: Buffer | undefined;
+
 /** The character or escape sequence that holds a byte. An invalid byte stands alone. */
 export function unitAt(source: ByteSource, offset: number, lowest: number): Span {
   const start = Math.max(lowest, offset - MAX_STRING_BYTES);
-  const bytes = readBytes(source, start, offset + MAX_STRING_BYTES);
+  surroundings ??= Buffer.allocUnsafeSlow(MAX_STRING_BYTES * 2);
+  const bytes = surroundings.subarray(0, source.readInto(surroundings, start));
   const wanted = offset - start;
   const escapeStart = bytes.lastIndexOf(ESC, wanted);
   const afterEscape = escapeStart < 0 ? 0 : escapeEnd(bytes, escapeStart);

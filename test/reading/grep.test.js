@@ -192,3 +192,29 @@ test.each([
     stderr: expect.stringMatching(message),
   });
 });
+
+test('a match as long as its line shows its start, and paging goes on to the next line', async () => {
+  const box = sandbox();
+  const { call } = await save(box, `${'测'.repeat(50_000)}\n`.repeat(12));
+
+  const pages = await follow(box, `spill grep .+ ${call} --budget 1000`);
+
+  const rows = pages.flatMap(({ matches }) => matches);
+  expect(rows.map(({ byteOffset }) => byteOffset)).toEqual(
+    Array.from({ length: 12 }, (_, index) => index * 150_001),
+  );
+  expect(rows[0].text).toMatch(/^测+…$/);
+});
+
+test.runIf(process.platform === 'linux')(
+  'matches are coloured on a terminal, unless NO_COLOR is set',
+  async () => {
+    const box = sandbox({ TERM: 'xterm' });
+    await save(box, LOG);
+    const onTerminal = async (env) =>
+      (await box.sh(`script -qec 'spill grep two' /dev/null`, { env })).stdout;
+
+    expect(await onTerminal({})).toContain('Beta \x1b[31m\x1b[1mtwo');
+    expect(await onTerminal({ NO_COLOR: '1' })).toContain('\n2:Beta two');
+  },
+);
