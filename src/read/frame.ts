@@ -4,6 +4,7 @@ import type { Options, Settings } from '../settings/settings.js';
 import { idOf } from '../store/layout.js';
 import type { StoredOutput } from '../store/stored-output.js';
 import { type Envelope, envelopeFor } from '../trust/envelope.js';
+import { allowanceFor, isWithin } from '../view/cost.js';
 import { oneLine, shellQuote } from '../view/format.js';
 import { carriageReturnNote } from '../view/redraws.js';
 import { formatAge } from './age.js';
@@ -15,6 +16,8 @@ const ROOMY_BUDGET_TOKENS = 400;
 const COMMAND_LENGTH = 60;
 /** The output's own text keeps at least this much of a small budget. */
 const BODY_SHARE = 0.4;
+
+type Detail = 'full' | 'short' | 'bare';
 
 export interface FrameOptions extends Options {
   /** Colours for `text`. Default: none. */
@@ -29,7 +32,7 @@ export class Frame {
   private readonly output: StoredOutput;
   readonly budgetTokens: number;
   private readonly budgetWords: string[];
-  private detail: 'full' | 'short' | 'bare' = 'full';
+  private detail: Detail = 'full';
 
   constructor(output: StoredOutput, settings: Settings, options: FrameOptions) {
     this.output = output;
@@ -55,12 +58,11 @@ export class Frame {
 
   /** The room for the body. Under a small budget the heading shrinks, and then goes. */
   reserve(widestSummary: string, widestFooter: string[]): Room {
-    const room = () => new Room(this.budgetTokens, this.lines(widestSummary, [], widestFooter, PLAIN));
-    const isTight = ({ left }: Room) =>
-      Math.min(left.tokens, left.bytes / 4) < this.budgetTokens * BODY_SHARE;
-    if (isTight(room())) this.detail = 'short';
-    if (isTight(room())) this.detail = 'bare';
-    return room();
+    for (const detail of ['full', 'short'] as const) {
+      const room = this.roomAt(detail, widestSummary, widestFooter);
+      if (isWithin(allowanceFor(this.budgetTokens * BODY_SHARE), room.left)) return room;
+    }
+    return this.roomAt('bare', widestSummary, widestFooter);
   }
 
   text(summary: string, body: string[], footer: string[]): string {
@@ -71,6 +73,11 @@ export class Frame {
   heading(summary: string): string {
     const name = this.detail === 'full' ? describeRun(this.output) : idOf(this.output.location.file);
     return noteLine(`${name}: ${summary}`);
+  }
+
+  private roomAt(detail: Detail, summary: string, footer: string[]): Room {
+    this.detail = detail;
+    return new Room(this.budgetTokens, this.lines(summary, [], footer, PLAIN));
   }
 
   private lines(summary: string, body: string[], footer: string[], { frame }: Palette): string[] {
