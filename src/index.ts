@@ -1,5 +1,6 @@
 export { type ClearOptions, type ClearResult, clear } from './api/clear.js';
 export { createSpillWriter, type SpillWriterOptions, storeRoot } from './api/create-writer.js';
+export { type DiffResult, diff } from './api/diff.js';
 export { type ExcerptOptions, excerpt } from './api/excerpt.js';
 export { type GrepOptions, type GrepResult, grep } from './api/grep.js';
 export { type ListOptions, type ListResult, list } from './api/list.js';
@@ -8,11 +9,15 @@ export { type ReadOptions, type ReadResult, read, readRaw } from './api/read.js'
 export type { OutputChunk, Reply } from './api/reply.js';
 export { type Command, type RunOptions, run } from './api/run.js';
 export { show } from './api/show.js';
+export type { StoredReply } from './api/stored-reply.js';
 export { type SweepOptions, type SweepResult, sweep } from './api/sweep.js';
 export { SpillError, type SpillErrorCode } from './errors.js';
 export type { Gap, Part, ShownLines } from './excerpt/parts.js';
+export type { MatchGroup } from './grep/groups.js';
+export type { MatchRow } from './grep/rows.js';
 export type { Outcome } from './outcome.js';
 export type { Outline } from './outline/outliner.js';
+export type { ListedOutput } from './read/listed-output.js';
 export { budgetForContext } from './settings/budget.js';
 export type { Options } from './settings/settings.js';
 export type { Finding, ProducerSource, Provenance, SensitivityTier, TrustClass } from './trust/provenance.js';

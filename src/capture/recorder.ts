@@ -85,7 +85,10 @@ export class Recorder {
 
     this.journalUnsaved(record, 'failed');
     const inMemory = this.memory.view(this.counter.newlines);
-    const scanned = withScan(record, inMemory.view, { isPartial: inMemory.unsavedMiddle !== undefined });
+    const scanned = withScan(record, inMemory.view, {
+      budgetMs: this.settings.scanBudgetMs,
+      isPartial: inMemory.unsavedMiddle !== undefined,
+    });
     return {
       ...inMemory,
       record: { ...scanned, notes: [...(record.notes ?? []), this.unsavedNote as string] },
@@ -123,7 +126,7 @@ export class Recorder {
     const capped = file.size < this.counter.bytes ? keepTrueEnd(file, this.memory, this.counter) : undefined;
     const { index, lineCount } = capped?.view ?? this.counter;
     const record: OutputRecord = {
-      ...withScan(ended, new View(file.source, index)),
+      ...withScan(ended, new View(file.source, index), { budgetMs: this.settings.scanBudgetMs }),
       bytes: file.size,
       lines: lineCount,
       lineIndex: index,

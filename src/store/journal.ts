@@ -57,7 +57,7 @@ export function* readJournal(folder: string, key = ''): Generator<JournalEntry> 
   const seenFiles = new Set<string>();
   for (const name of [JOURNAL_NAME, OLD_JOURNAL_NAME]) {
     for (const line of readPrivateText(join(folder, name)).split('\n').reverse()) {
-      const entry = line && line.includes(key) ? parseEntry(line) : undefined;
+      const entry = line !== '' && line.includes(key) ? parseEntry(line) : undefined;
       if (!entry || (entry.file && seenFiles.has(entry.file))) continue;
       if (entry.file) seenFiles.add(entry.file);
       yield entry;

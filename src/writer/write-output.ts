@@ -4,6 +4,7 @@ import { bestEffort, errorMessage, SpillError } from '../errors.js';
 import { UNKNOWN_OUTCOME } from '../outcome.js';
 import { invalidOption } from '../settings/quantities.js';
 import { parseTier, type Settings } from '../settings/settings.js';
+import { sweepIfDue } from '../store/auto-sweep.js';
 import { checkId } from '../store/ids.js';
 import { callOf, outputFileOf } from '../store/layout.js';
 import { OutputFile, outputExistsError } from '../store/output-file.js';
@@ -28,6 +29,7 @@ export function writeOutput(request: WriteRequest, settings: Settings): { path: 
     file.append(body);
     file.commit(record);
     file.close();
+    sweepIfDue(settings, file.path);
     return { path: file.path, bytes: body.length };
   } catch (cause) {
     file?.discard();
