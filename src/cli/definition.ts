@@ -23,6 +23,8 @@ export interface CommandDefinition {
   name: string;
   /** In commander's syntax, such as `<pattern> [ref]`. */
   arguments: string;
+  /** The command has a better message for too many arguments than the parser's. */
+  explainsExtraArguments?: boolean;
   summary: string;
   options: OptionDefinition[];
   examples: [commandLine: string, purpose: string][];

@@ -14,6 +14,8 @@ const DONE: Exit = { code: 0 };
 
 /** Parses a command line and runs the subcommand or the wrapper. */
 export async function dispatch(argv: string[]): Promise<Exit> {
+  // `help` is a shell builtin, so nobody means to wrap it.
+  if (argv[0] === 'help') return dispatch([...(findSubcommand(argv[1]) ? argv.slice(1, 2) : []), '--help']);
   const named = findSubcommand(argv[0]);
   if (named) return runSubcommand(named, argv.slice(1));
 

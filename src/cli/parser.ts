@@ -9,6 +9,7 @@ type Grammar = Omit<CommandDefinition, 'run'>;
 
 export function buildParser(grammar: Grammar, name: string): Command {
   const parser = new Command(name).description(grammar.summary).exitOverride();
+  parser.allowExcessArguments(grammar.explainsExtraArguments ?? false);
   if (grammar.arguments) parser.arguments(grammar.arguments);
   for (const option of grammar.options) parser.addOption(buildOption(option));
   return parser

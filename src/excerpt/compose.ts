@@ -66,9 +66,10 @@ export function composeExcerpt(request: ExcerptRequest): Excerpt {
   const readFrom = chooseLines(selection, request);
   const parts = unsavedMiddle ? restoreLineNumbers(selection.parts(), unsavedMiddle) : selection.parts();
   const shownLines = countShownLines(parts);
+  const where = whereToRead(parts, readFrom);
   const text = frame.layOut({
-    status: statusLine(outcome, { bytes, lines, shownLines }),
-    where: whereToRead(parts, readFrom),
+    status: statusLine(outcome, { bytes, lines, shownLines, isWhole: where === undefined }),
+    where: where ?? '--offset 1',
     body: [...(outlined ? [outlined.text] : []), ...parts.flatMap(partLines)],
   });
   const counts = { bytes, lines, shownLines, omittedLines: lines - shownLines };
@@ -82,9 +83,10 @@ export function composeExcerpt(request: ExcerptRequest): Excerpt {
   };
 }
 
-function whereToRead(parts: Part[], readFrom: number | undefined): string {
+/** Undefined if nothing is omitted. */
+function whereToRead(parts: Part[], readFrom: number | undefined): string | undefined {
   const line = readFrom ?? parts.find((part) => part.kind === 'gap')?.first;
   if (line) return `--offset ${line}`;
   const omittedBytes = /\[… bytes (\d+-\d+) omitted …\]/.exec(parts.flatMap(partLines).join('\n'));
-  return omittedBytes ? `--bytes ${omittedBytes[1]}` : '--offset 1';
+  return omittedBytes ? `--bytes ${omittedBytes[1]}` : undefined;
 }

@@ -14,13 +14,15 @@ export interface Totals {
   bytes: number;
   lines: number;
   shownLines: number;
+  /** Nothing is cut, as when a small file is shown. */
+  isWhole?: boolean;
 }
 
-export function statusLine(outcome: Outcome, { bytes, lines, shownLines }: Totals): string {
+export function statusLine(outcome: Outcome, { bytes, lines, shownLines, isWhole }: Totals): string {
   const size = `${pluralize(lines, 'line')}, ~${formatSize(bytes)}`;
   const verb = (count: number) => `${formatCount(count)} ${count === 1 ? 'is' : 'are'}`;
   const split = `${verb(shownLines)} below; ${verb(lines - shownLines)} not`;
-  const summary = lines === shownLines && bytes < 1000 ? 'Output' : 'Output too large for the context';
+  const summary = isWhole ? 'Output' : 'Output too large for the context';
   return `[spill: ${describeOutcome(outcome)}. ${summary}: ${size}. ${split}.]`;
 }
 

@@ -48,6 +48,7 @@ const HABITS = [
 const grepCommand: CommandDefinition = {
   name: 'grep',
   arguments: '[pattern] [ref]',
+  explainsExtraArguments: true,
   summary: 'Search a saved or running output. Patterns are regular expressions, as in grep -E.',
   options: [
     { flags: '-i, --ignore-case', description: 'ignore case' },
