@@ -167,6 +167,16 @@ describe('codex', () => {
     expect(stopReason).toContain('This output is partial');
   });
 
+  test("the user's hook and the project's save one copy between them", async () => {
+    const box = sandbox();
+    const { long } = payloads(box);
+
+    const replies = await Promise.all([hook(box, 'codex', long), hook(box, 'codex', long)]);
+
+    expect(replies.filter((reply) => reply.stopReason)).toHaveLength(1);
+    expect(await succeed(box, 'read', '--tail', '1', '--session', long.session_id)).toContain('module 40000');
+  });
+
   test('an output that the transcript has whole is saved whole', async () => {
     const box = sandbox();
 
@@ -237,7 +247,7 @@ describe('opencode', () => {
   });
 
   test("grants follow the catch-all and precede the user's other rules, and a denied shell gets none", async () => {
-    const { call } = await plugin();
+    const { box, call } = await plugin();
     const configured = async (permission) => (await call('config', { permission }))[0].permission;
 
     const [asking, denied, unset] = await Promise.all(
@@ -247,7 +257,11 @@ describe('opencode', () => {
     const patterns = Object.keys(asking.bash);
     expect([patterns[0], patterns[1], patterns.at(-1)]).toEqual(['*', 'spill read *', 'spill *']);
     expect(asking.bash).toMatchObject({ 'spill read *': 'allow', 'spill read *>*': 'ask' });
-    expect([denied, unset]).toEqual([{ bash: 'deny' }, undefined]);
+    expect([denied.bash, unset.bash]).toEqual(['deny', undefined]);
+    expect(unset).toEqual({
+      external_directory: { [`${box.store}/ses_*/*`]: 'allow' },
+      edit: { '*store/ses_*/*': 'deny' },
+    });
   });
 });
 

@@ -125,3 +125,19 @@ test('gemini: a path that an excerpt shows is distrusted, as it is in any output
   expect(failure.text).toMatch(/^\[spill: exit 3/);
   expect(existsSync(planted)).toBe(false);
 });
+
+test('opencode: the read tool opens a saved output, and edits stay possible only in the project', async () => {
+  const box = agent('opencode');
+  await box.install();
+  const output = (results) => savedPath(results[0].text);
+
+  const results = await box.run([
+    'seq 50000',
+    (soFar) => ({ tool: 'read', args: { filePath: output(soFar), offset: 31_337, limit: 1 } }),
+    (soFar) => ({ tool: 'write', args: { filePath: `${output(soFar)}.new`, content: 'x' } }),
+    { tool: 'write', args: { filePath: join(box.cwd, 'mine'), content: 'x' } },
+  ]);
+
+  expect(results[1].text).toContain('31337: 31337');
+  expect([`${output(results)}.new`, join(box.cwd, 'mine')].map(existsSync)).toEqual([false, true]);
+});

@@ -1,4 +1,5 @@
 import { UNKNOWN_OUTCOME } from '../../outcome.js';
+import { shortHash } from '../../store/ids.js';
 import { intercept } from '../hook/intercept.js';
 import { hintProgram } from '../hook/program.js';
 import { textAt } from '../json.js';
@@ -46,6 +47,8 @@ export async function answerCodex(payload: unknown): Promise<object | undefined>
     maxReplyBytes: LIMIT_BYTES,
     // Commands run in a login shell, which sets its own PATH.
     commandsInheritPath: false,
+    // Codex runs both the user's hook and the project's.
+    call: `c${shortHash(JSON.stringify(payload))}`,
     notes: wasCut ? partialNotes(text, Number(warning[1] ?? 0)) : [],
   });
   // In code mode, `decision: "block"` would reject the call.

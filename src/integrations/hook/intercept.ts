@@ -1,9 +1,12 @@
+import { existsSync } from 'node:fs';
 import { Intake } from '../../api/intake.js';
 import type { Reply } from '../../api/reply.js';
 import type { Outcome } from '../../outcome.js';
 import { MIN_BUDGET_TOKENS } from '../../settings/budget.js';
 import { sessionFromHostId } from '../../settings/session.js';
 import { resolveSettings, type Settings } from '../../settings/settings.js';
+import { SIDECAR_SUFFIX } from '../../store/layout.js';
+import { outputPath } from '../../store/output-file.js';
 import { BYTES_PER_TOKEN } from '../../view/cost.js';
 import { holdsExcerpt, isSpillsOwnCall } from './own-calls.js';
 import { hintProgram } from './program.js';
@@ -22,6 +25,8 @@ export interface FinishedCommand {
   maxReplyBytes: number;
   commandsInheritPath: boolean;
   notes?: string[];
+  /** The same for two hooks that are asked about one command, so that only the first saves it. */
+  call?: string;
 }
 
 /** Records the run, and gives what the model should get in place of its output. Undefined leaves the output alone. */
@@ -32,11 +37,15 @@ export function intercept(finished: FinishedCommand): Reply | undefined {
 
   // A threshold that the user has set wins over the harness's limit.
   const inlineBytes = inline && !process.env.SPILL_THRESHOLD ? inline.length : 0;
-  const intake = new Intake(settingsFor(finished), {
+  const settings = settingsFor(finished);
+  const intake = new Intake(settings, {
     label: line,
     alwaysSave: !inline,
     inlineLimits: { successBytes: inlineBytes, failureBytes: inlineBytes },
   });
+  const { call } = settings;
+  if (call && !intake.sharePointer() && existsSync(outputPath(settings, call) + SIDECAR_SUFFIX))
+    return undefined;
   const source = inline ?? output;
   try {
     for (const chunk of Buffer.isBuffer(source) ? [source] : source) intake.push(chunk);
@@ -51,14 +60,12 @@ export function intercept(finished: FinishedCommand): Reply | undefined {
   return isUntouched || wouldLoseOutput ? undefined : reply;
 }
 
-export function sessionFor(hostSessionId: string | undefined): string | undefined {
-  return process.env.SPILL_SESSION || (hostSessionId ? sessionFromHostId(hostSessionId) : undefined);
-}
-
-function settingsFor({ cwd, hostSessionId, maxReplyBytes, commandsInheritPath }: FinishedCommand): Settings {
+function settingsFor(finished: FinishedCommand): Settings {
+  const { cwd, hostSessionId, maxReplyBytes, commandsInheritPath, fitsInline, call } = finished;
   const settings = resolveSettings({
     cwd,
-    session: sessionFor(hostSessionId),
+    call: fitsInline ? undefined : call,
+    session: process.env.SPILL_SESSION || (hostSessionId ? sessionFromHostId(hostSessionId) : undefined),
     program: hintProgram(commandsInheritPath),
   });
   const deliverableTokens = Math.max(MIN_BUDGET_TOKENS, Math.floor(maxReplyBytes / BYTES_PER_TOKEN));

@@ -1,5 +1,6 @@
 import { fstatSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { resolveSettings } from '../../settings/settings.js';
 import { openForReading } from '../../store/private-files.js';
 import { fileChunks } from '../hook/file-chunks.js';
 import { intercept } from '../hook/intercept.js';
@@ -15,7 +16,13 @@ const METADATA_TAG = /<(\/?shell_metadata)>/g;
 /** What spill's OpenCode plugin asks: for its grants at start-up, then about each shell result. */
 export function answerOpenCode(payload: unknown): object | undefined {
   if (textAt(payload, 'event') === 'config') {
-    return { permission: withGrants(valueAt(payload, 'permission'), ['spill', hintProgram(false)]) };
+    return {
+      permission: withGrants(
+        valueAt(payload, 'permission'),
+        ['spill', hintProgram(false)],
+        resolveSettings().root,
+      ),
+    };
   }
   const shown = textAt(payload, 'output', 'output');
   if (textAt(payload, 'input', 'tool') !== 'bash' || shown === undefined) return undefined;
