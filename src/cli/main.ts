@@ -1,12 +1,11 @@
 import { isHarness } from '../integrations/harnesses.js';
 import { NOTHING_RAN, reportFailure } from './failure.js';
 import { type Exit, exitProcess } from './signals.js';
-import { wrap } from './wrap.js';
 
 async function main(argv: string[]): Promise<Exit> {
   if (process.env.GEMINI_CLI) (await import('../integrations/gemini/session.js')).joinNotedSession();
   // The commonest calls have no options, so they need not load the parser.
-  if (argv[0] === '--' && argv.length > 1) return wrap(argv.slice(1), {});
+  if (argv[0] === '--' && argv.length > 1) return (await import('./wrap.js')).wrap(argv.slice(1), {});
   if (argv[0] === 'hook' && isHarness(argv[1]) && !argv[2]?.startsWith('-')) {
     return (await import('../integrations/hook/run-hook.js')).runHook(argv[1], argv.slice(2));
   }

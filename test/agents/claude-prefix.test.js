@@ -7,7 +7,15 @@ import { findTaskFile } from '../../src/integrations/claude/output-file.js';
 import { expectWithinBudget } from '../support/budget.js';
 import { savedPath, seq } from '../support/replies.js';
 import { sandbox, until } from '../support/sandbox.js';
-import { LAUNCHER, moveAway, PREFIX, readHome, succeed, writeHome } from './support/home.js';
+import {
+  LAUNCHER,
+  moveAway,
+  PREFIX,
+  pathWithoutSpill,
+  readHome,
+  succeed,
+  writeHome,
+} from './support/home.js';
 import { BUILD_OUTPUT, BUILD_SCRIPT, ERROR, hintsIn } from './support/long-failure.js';
 import { recorded } from './support/recorded.js';
 
@@ -41,7 +49,8 @@ async function claude(env) {
 }
 
 test('a long failure becomes an excerpt with the error, the status and hints that need no PATH', async () => {
-  const box = await claude({ PATH: '/usr/bin:/bin' });
+  const box = await claude();
+  box.env.PATH = pathWithoutSpill(box);
 
   const { exitCode, text } = await box.start(box.scripts.build).result;
 
@@ -89,7 +98,7 @@ test('a lower threshold is honoured, and a budget that Claude Code would cut is 
 });
 
 test('cd, pipes, redirects, heredocs and unusual variables reach the shell as they are', async () => {
-  const box = await claude({ 'odd.name': 'kept' });
+  const box = await claude({ 'odd.name': 'kept', SHELL: '/bin/false' });
   const line = 'seq 50000 | wc -l; seq 50000 > n.txt; x=$(seq 50000); printenv odd.name; mkdir sub; cd sub';
 
   const [mixed, quotes, heredoc] = await Promise.all(
@@ -137,7 +146,13 @@ test("spill's own calls are not runs, and a run that fitted hides an older one",
 
 test.each([
   ['spill is uninstalled', (box) => succeed(box, 'uninstall', 'claude')],
-  ['spill is gone', (box) => moveAway(box, 'entry'), { PATH: '/usr/bin:/bin' }],
+  [
+    'spill is gone',
+    (box) => {
+      moveAway(box, 'entry');
+      box.env.PATH = pathWithoutSpill(box);
+    },
+  ],
   [
     'Node is broken',
     (box) => writeHome(box, LAUNCHER, '#!/bin/sh\necho noise; echo noise >&2; kill -SEGV $$'),

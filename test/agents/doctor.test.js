@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.js';
-import { moveAway, SETTINGS, succeed, writeHome } from './support/home.js';
+import { moveAway, pathWithoutSpill, readHome, SETTINGS, succeed, writeHome } from './support/home.js';
 
 async function verdicts(box, env) {
   const { exitCode, stdout } = await box.spill(['doctor', '--json'], { env });
@@ -18,16 +18,22 @@ test('doctor runs each integration, leaves nothing behind, and notices when spil
   expect([...box.storeFiles().filter((name) => name.includes('/')), ...readdirSync(box.tmp)]).toEqual([]);
 
   moveAway(box, 'entry');
-  expect(await verdicts(box, { PATH: '/usr/bin:/bin' })).toMatchObject({
+  expect(await verdicts(box, { PATH: pathWithoutSpill(box) })).toMatchObject({
     exitCode: 2,
     ...each((name) => expect.stringContaining(`Run \`spill install ${name}\``)),
   });
 });
 
-test('doctor names an unusable store, a bad variable and settings that have lost the hook', async () => {
+test('doctor names an unusable store, a bad variable and settings that have lost or disabled the hook', async () => {
   const box = sandbox();
   await succeed(box, 'install', 'codex');
+  await succeed(box, 'install', 'gemini');
   writeHome(box, SETTINGS.codex, '{}');
+  writeHome(
+    box,
+    SETTINGS.gemini,
+    readHome(box, SETTINGS.gemini).replace('{', '{"hooksConfig":{"disabled":["spill"]},'),
+  );
 
   const [badStore, badVariable] = await Promise.all([
     verdicts(box, { SPILL_DIR: '/dev/null/x' }),
@@ -37,6 +43,7 @@ test('doctor names an unusable store, a bad variable and settings that have lost
   expect(badStore).toMatchObject({
     exitCode: 2,
     store: expect.stringContaining('/dev/null/x'),
+    gemini: expect.stringContaining('hooksConfig.disabled'),
     codex: expect.stringContaining('no longer runs this spill'),
   });
   expect(badVariable.store).toContain('SPILL_BUDGET');

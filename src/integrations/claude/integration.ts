@@ -25,7 +25,7 @@ export function claudeIntegration(project: string | undefined): Integration {
   const rules = [
     ...readingCommands(agentPrograms()).map((command) => `Bash(${command} *)`),
     // Outputs only, since the store may be a folder that holds other things.
-    ...stores().map((store) => `Read(/${store}/*/*.${DEFAULT_EXTENSION})`),
+    ...stores(target).map((store) => `Read(/${store}/*/*.${DEFAULT_EXTENSION})`),
   ];
   const present = prefixIn(target);
   return {
@@ -45,8 +45,11 @@ export function claudeIntegration(project: string | undefined): Integration {
 }
 
 /** The store outside the sandbox and the one inside it, each also without its links, as Claude Code checks both. */
-function stores(): string[] {
-  const { root } = resolveSettings();
+function stores(target: string): string[] {
+  const inSettings = readHarnessSetting([target], 'env', 'SPILL_DIR');
+  const { root } = resolveSettings({
+    env: { SPILL_DIR: typeof inSettings === 'string' ? inSettings : process.env.SPILL_DIR },
+  });
   const inSandbox = join(claudeTmpFolder(), basename(resolveSettings({ env: {} }).root));
   return [...new Set([root, inSandbox].flatMap((store) => [store, withoutLinks(store)]))];
 }

@@ -48,6 +48,8 @@ export async function checkInstall({ harness, project }: Install): Promise<strin
     throw new Error(`${target} is damaged, or no longer runs this spill. ${repair}`);
   const missing = [launcherFile(), ...integration.files].find(({ path }) => !existsSync(path));
   if (missing) throw new Error(`${missing.path} is missing. ${repair}`);
+  const setting = integration.switchedOffBy?.();
+  if (setting) throw new Error(`${setting} in the settings turns the hook off. Take that out.`);
   if (readSwitch('disable')) throw new Error('SPILL_DISABLE is set, so it does nothing. Unset it.');
 
   const shown = await withScratchFolder((folder) => REHEARSALS[harness](folder, target));

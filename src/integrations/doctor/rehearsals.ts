@@ -33,7 +33,7 @@ export const REHEARSALS: Record<Harness, (folder: string, target: string) => str
     const tasks = join(folder, `claude-${process.getuid?.()}`, 'project', SESSION, 'tasks');
     mkdirSync(tasks, { recursive: true });
     const outputPath = join(tasks, 'sample.output');
-    const env = { SHELL: '/bin/sh', CLAUDE_CODE_TMPDIR: folder, CLAUDE_CODE_SESSION_ID: SESSION };
+    const env = { CLAUDE_CODE_TMPDIR: folder, CLAUDE_CODE_SESSION_ID: SESSION };
     const script = "eval 'cat sample.txt; exit 3' && pwd -P >| cwd";
     withFile(openSync(outputPath, 'a'), (fd) =>
       run(folder, prefixPath(), [script], { env, stdio: ['ignore', fd, fd] }),

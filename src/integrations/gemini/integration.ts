@@ -1,7 +1,8 @@
 import { readingCommands } from '../grants.js';
+import { readHarnessSetting } from '../harness-settings.js';
 import type { Integration, OwnFile } from '../install/integration.js';
 import { agentPrograms, hookCommand, SIGNATURE } from '../install/launcher.js';
-import { projectSettingsFile, userPath } from './locations.js';
+import { projectSettingsFile, settingsFiles, userPath } from './locations.js';
 
 const TIMEOUT_MS = 30_000;
 
@@ -20,6 +21,12 @@ export function geminiIntegration(project: string | undefined): Integration {
       ],
     },
     files: [policyFile()],
+    switchedOffBy() {
+      const setting = (key: string) =>
+        readHarnessSetting(settingsFiles(project ?? process.cwd()), 'hooksConfig', key);
+      if (setting('enabled') === false) return 'hooksConfig.enabled';
+      return [setting('disabled')].flat().includes(hook.name) ? 'hooksConfig.disabled' : undefined;
+    },
     nextStep: `It applies from the next start of Gemini CLI${project ? ', if this folder is trusted' : ''}.`,
   };
 }

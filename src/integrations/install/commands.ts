@@ -6,9 +6,10 @@ import { oneLine } from '../../view/format.js';
 import { sessionNotesFolder } from '../gemini/session.js';
 import { HARNESS_TITLES, HARNESSES, type Harness, isHarness } from '../harnesses.js';
 import { applyChanges, type Change } from './changes.js';
-import { type Plan, planInstall, planUninstall } from './plan.js';
+import type { Plan } from './plan.js';
+import { planInstall } from './plan-install.js';
+import { planUninstall } from './plan-uninstall.js';
 import { readReceipts, receiptsFolder } from './receipts.js';
-import type { Entry } from './settings-entries.js';
 import { AGENTS_SNIPPET } from './snippet.js';
 
 export interface InstallFlags {
@@ -61,13 +62,16 @@ export function uninstall(name: string | undefined, flags: InstallFlags): Exit {
     for (const folder of deepestFirst) bestEffort(() => rmdirSync(folder));
   }
   const title = HARNESS_TITLES[harness];
+  const kept = plan.integration.files
+    .filter((file) => file.outlivesInstall)
+    .map(({ path }) => ` Open sessions still call ${path}; it can be deleted once they have ended.`);
   const elsewhere =
     remaining.length > 0
       ? ` It is still installed in ${remaining.map(({ target }) => target).join(', ')}.`
       : '';
   return report(harness, plan, flags, {
     sign: '-',
-    done: `Uninstalled for ${title}.${elsewhere}`,
+    done: `Uninstalled for ${title}.${elsewhere || kept.join('')}`,
     unchanged: `Not installed for ${title} in ${plan.integration.target}.${elsewhere}`,
   });
 }
@@ -106,7 +110,7 @@ function report(
   const files = changes
     .filter(({ path }) => !path.startsWith(receiptsFolder()))
     .map((change) => ({ path: change.path, action: actionOf(change) }));
-  const settings = entries.map(({ path, value }: Entry) => ({ key: path.join('.'), value }));
+  const settings = entries.map(({ path, value }) => ({ key: path.join('.'), value }));
   if (json) {
     printJson({ harness, target, dryRun, files, settings });
     return DONE;

@@ -20,6 +20,8 @@ export interface Integration {
   files: OwnFile[];
   /** Throws if the user's present setup would be broken by the install. */
   checkConflicts?(): void;
+  /** The harness's setting that keeps it from running spill, if there is one. */
+  switchedOffBy?(): string | undefined;
   nextStep: string;
 }
 

@@ -31,5 +31,8 @@ export function readReceipts(): Receipt[] {
     .map((name): Receipt | undefined =>
       bestEffort(() => JSON.parse(readFileSync(join(receiptsFolder(), name), 'utf8'))),
     )
-    .filter((receipt): receipt is Receipt => isHarness(receipt?.harness));
+    .filter(
+      (receipt): receipt is Receipt =>
+        isHarness(receipt?.harness) && [receipt.entries, receipt.createdFolders].every(Array.isArray),
+    );
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
 
@@ -37,4 +37,17 @@ export function moveAway(box, variable) {
     LAUNCHER,
     readHome(box, LAUNCHER).replace(new RegExp(`^${variable}=.*`, 'm'), `${variable}=/gone`),
   );
+}
+
+/** A PATH with the few tools that tests use, and no spill even if this machine has one installed. */
+export function pathWithoutSpill(box) {
+  const folder = join(box.top, 'tools');
+  mkdirSync(folder);
+  for (const tool of ['sh', 'bash', 'seq', 'cat']) {
+    const found = box.env.PATH.split(':')
+      .map((entry) => join(entry, tool))
+      .find(existsSync);
+    symlinkSync(found, join(folder, tool));
+  }
+  return folder;
 }

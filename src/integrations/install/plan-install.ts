@@ -1,0 +1,66 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Harness } from '../harnesses.js';
+import { type Change, changeTo, missingFolders, refusal } from './changes.js';
+import type { Integration, OwnFile } from './integration.js';
+import { parseJson } from './json-text.js';
+import { launcherFile, SIGNATURE } from './launcher.js';
+import { editSettings, isRealChange, type Plan, type SettingsEdit, survey } from './plan.js';
+import { type Receipt, receiptPath } from './receipts.js';
+import { addEntry, type Entry, locate, removeEntry } from './settings-entries.js';
+
+const EMPTY_SETTINGS = '{}\n';
+
+const has = (entries: Entry[], entry: Entry) => entries.some((one) => isDeepStrictEqual(one, entry));
+
+export function planInstall(harness: Harness, project: string | undefined): Plan {
+  const { integration, receipt: earlier, otherReceipts } = survey(harness, project);
+  const { target } = integration;
+  const receipt: Receipt = earlier ?? {
+    harness,
+    project,
+    target,
+    entries: [],
+    blanks: {},
+    createdFolders: [],
+  };
+  const files = [launcherFile(), ...integration.files].map(ownFileChange);
+  const settings = editSettings(integration, (original) => addEntries(original, integration, receipt));
+
+  const path = receiptPath(harness, target);
+  const written = [path, target, ...files.map((file) => file.path)];
+  // Folders that installs share are entered in each receipt, for whichever is uninstalled last.
+  const shared = otherReceipts
+    .flatMap((other) => other.createdFolders)
+    .filter((folder) => written.some((file) => file.startsWith(`${folder}/`)));
+  receipt.createdFolders = [
+    ...new Set([...receipt.createdFolders, ...written.flatMap(missingFolders), ...shared]),
+  ];
+
+  const changes = [changeTo(path, `${JSON.stringify(receipt, null, 2)}\n`), ...files, ...settings.changes];
+  return { integration, changes: changes.filter(isRealChange), entries: settings.entries, folders: [] };
+}
+
+/** Brings the settings up to date, and enters in the receipt what is spill's. */
+function addEntries(original: string | undefined, integration: Integration, receipt: Receipt): SettingsEdit {
+  integration.checkConflicts?.();
+  const wanted = integration.settings?.entries ?? [];
+  const stale = [...receipt.entries.filter((entry) => !has(wanted, entry)), ...(integration.leftovers ?? [])];
+  if (!original?.trim()) receipt.emptyOriginal = original ?? null;
+  const start = original?.trim() ? original : EMPTY_SETTINGS;
+  const cleared = stale.reduce((text, entry) => removeEntry(text, entry, receipt.blanks), start);
+  const missing = wanted.filter((entry) => !locate(parseJson(cleared), entry));
+  // A rule that the user already had stays theirs.
+  receipt.entries = wanted.filter(
+    (entry) => entry.kind !== 'item' || has([...missing, ...receipt.entries], entry),
+  );
+  return {
+    text: missing.reduce((text, entry) => addEntry(text, entry, receipt.blanks), cleared),
+    entries: missing,
+  };
+}
+
+function ownFileChange({ path, content, mode }: OwnFile): Change {
+  const change = changeTo(path, content, mode);
+  if (change.before === undefined || change.before.includes(SIGNATURE)) return change;
+  throw refusal(path, 'this file was not written by spill', 'Move it away and try again.');
+}
