@@ -1,18 +1,21 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { hintsIn } from '../agents/support/long-failure.js';
+import { BUILD_SCRIPT, ERROR, hintsIn } from '../agents/support/long-failure.js';
 import { savedPath } from '../support/replies.js';
 import { agent } from './support/agent.js';
 
 const geminiRule = (prefix, decision) =>
   `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "${prefix}"\ndecision = "${decision}"\npriority = 100\n`;
 
-// In each, `seq` and `touch` are allowed, `touch denied` is denied, and the rest is refused for want of an answer.
+// In each, `seq`, the build and `touch allowed` are allowed, `touch denied` is denied, and the rest is refused for want of an answer.
 const STRICT = {
   claude: {
     settings: {
-      permissions: { allow: ['Bash(seq *)', 'Bash(touch allowed)'], deny: ['Bash(touch denied)'] },
+      permissions: {
+        allow: ['Bash(seq *)', 'Bash(sh build.sh)', 'Bash(touch allowed)'],
+        deny: ['Bash(touch denied)'],
+      },
     },
     args: ['--permission-mode', 'default'],
   },
@@ -21,13 +24,22 @@ const STRICT = {
     files: {
       '.gemini/policies/mine.toml':
         geminiRule('seq', 'allow') +
+        geminiRule('sh build.sh', 'allow') +
         geminiRule('touch allowed', 'allow') +
         geminiRule('touch denied', 'deny'),
     },
   },
   opencode: {
     settings: {
-      permission: { bash: { '*': 'deny', 'seq *': 'allow', 'touch *d': 'allow', 'touch denied': 'deny' } },
+      permission: {
+        bash: {
+          '*': 'deny',
+          'seq *': 'allow',
+          'sh build.sh': 'allow',
+          'touch *d': 'allow',
+          'touch denied': 'deny',
+        },
+      },
     },
   },
 };
@@ -65,18 +77,25 @@ test.each(Object.keys(STRICT).flatMap((name) => [true, false].map((onPath) => [n
     const box = strictAgent(name, { spillOnPath });
     box.env.XDG_DATA_HOME = join(box.home, 'my data');
     await box.install();
+    box.write('build.sh', BUILD_SCRIPT);
     const hints = (results) => hintsIn(results[0].text, '31337');
 
-    const [, page, matches, latest] = await box.run([
+    const [, page, matches, latest, , , diff, again] = await box.run([
       'seq 50000',
       (results) => hints(results).read,
       (results) => hints(results).grep,
       (results) => `${hints(results).program} read`,
+      'sh build.sh',
+      'sh build.sh',
+      (results) => /See `([^`]+)`/.exec(results.at(-1).text)[1],
+      (results) => hintsIn(results.at(-2).text, 'undeclared').grep,
     ]);
 
     expect(page.text).toMatch(/\[spill: .*seq 50000/);
     expect(matches.text).toMatch(/31337.*31337/);
     expect(latest.text).toMatch(/\[spill: .*seq 50000/);
+    expect(diff.text).toMatch(/\[spill: .*sh build\.sh/);
+    expect(again.text).toContain(ERROR);
   },
 );
 

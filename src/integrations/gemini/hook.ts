@@ -8,8 +8,8 @@ import { noteSession } from './session.js';
 const DEFAULT_INLINE_CHARACTERS = 40_000;
 /** No setting is worth reading for less. */
 const SMALL_CHARACTERS = 8000;
-/** The status, the path and the hint. The notes after them may quote the output. */
-const OWN_LINES = /^.*\n(?:(?!\[spill:).+\n)*/;
+/** An excerpt's header, which ends at the first empty line and never quotes the output. */
+const OWN_LINES = /^(?:.+\n)+/;
 const TERMINAL = { scrollbackRows: 50_000, columns: 80 };
 
 /** Gemini CLI's `AfterTool` hook. */
