@@ -1,5 +1,5 @@
 import { type Block, findBlocks } from '../evidence/blocks.js';
-import { headingOf } from '../evidence/heading.js';
+import { BARE_POSITION, headingOf } from '../evidence/heading.js';
 import type { Line } from '../evidence/lines.js';
 import { parseLocation } from '../evidence/location.js';
 import { COMPARISON, DETAIL, EXIT, LIBRARY, LOCATION, RULE, TOTALS } from '../evidence/signals.js';
@@ -25,7 +25,6 @@ interface Report extends Failure {
 }
 
 const MAX_COMPARED_LINES = 28;
-const BARE_POSITION = /^\s+\d+:\d+ /;
 const CARET_LINE = /^[\s|]*[\^~-]*\^/;
 const COMPILER_LABEL = /\berror(?:\[\w+\]| [A-Z]+\d+)?:/;
 const SUITE_FAILED = /\b\d+ sub\w+ failed/;

@@ -1,7 +1,7 @@
 import { addEnd, addHeadAndTail, lineAllowanceOf } from '../excerpt/head-and-tail.js';
 import type { Selection } from '../excerpt/selection.js';
 import { addCost, BYTES_PER_TOKEN } from '../view/cost.js';
-import { type Block, findBlocks } from './blocks.js';
+import { type Block, essentialsOf, findBlocks } from './blocks.js';
 import { headingOf } from './heading.js';
 import { followsOn, type Line } from './lines.js';
 import { bestPassages } from './passages.js';
@@ -10,13 +10,14 @@ import { foldFloods, noteRepeats } from './repeats.js';
 import type { Sample } from './sample.js';
 import { TOTALS } from './signals.js';
 
-const HEAD_SHARE = 0.03;
-const TAIL_SHARE = 0.05;
+const HEAD_SHARE = 0.02;
+const TAIL_SHARE = 0.03;
 const LEFTOVER_HEAD_PERCENT = 20;
 /** Passages are priced by their length, which is only a guess at their tokens, so the room is spent in rounds. */
-const FIRST_ROUND_SHARE = 0.7;
-const LATER_ROUND_SHARES = [0.8, 1];
+const ROUND_SHARES = [0.8, 0.7, 1];
 const CHARACTERS_PER_TOKEN = 3.5;
+const STRONG_SHARE = 0.3;
+const ESSENTIALS_SHARE = 0.4;
 const PRICELESS = 1000;
 const MAX_HEADINGS = 12;
 const TOTALS_LINES = 2;
@@ -30,10 +31,12 @@ export function addEvidence(selection: Selection, sample: Sample, precedent?: Pr
   const hasFolded = foldFloods(lines, blocks, values);
 
   addEnds(selection, lines);
-  addPassages(selection, lines, values, FIRST_ROUND_SHARE);
-  addHeadings(selection, lines, blocks);
-  noteRepeats(selection, sample);
-  for (const share of LATER_ROUND_SHARES) addPassages(selection, lines, values, share);
+  addEssentials(selection, lines, blocks, values);
+  for (const [round, share] of ROUND_SHARES.entries()) {
+    addPassages(selection, lines, values, share);
+    addNames(selection, lines, blocks);
+    if (round === 0) noteRepeats(selection, sample);
+  }
   if (!hasFolded) addHeadAndTail(selection, LEFTOVER_HEAD_PERCENT);
   return bestOmitted(selection, lines, blocks, values);
 }
@@ -46,6 +49,23 @@ function addEnds(selection: Selection, lines: readonly Line[]): void {
   addEnd(selection, 'head', addCost(selection.spent, selection.room, HEAD_SHARE));
   const totals = lines.slice(-TOTALS_WITHIN_LINES).filter(({ traits }) => traits & TOTALS);
   for (const { number } of totals.slice(-TOTALS_LINES)) selection.add(number, allowance);
+}
+
+/** Every strong failure is named, explained and placed before any is shown at length. */
+function addEssentials(
+  selection: Selection,
+  lines: readonly Line[],
+  blocks: readonly Block[],
+  values: Float64Array,
+): void {
+  const worth = ({ head }: Block) => values[head] as number;
+  const strongest = values.reduce((most, value) => Math.max(most, value), 0);
+  const strong = blocks
+    .filter((block) => worth(block) > strongest * STRONG_SHARE)
+    .sort((a, b) => worth(b) - worth(a));
+  const limit = addCost(selection.spent, selection.room, ESSENTIALS_SHARE);
+  const add = (at: number) => selection.add((lines[at] as Line).number, lineAllowanceOf(selection), limit);
+  strong.every((block) => essentialsOf(lines, block).every(add));
 }
 
 function addPassages(
@@ -79,13 +99,19 @@ function addPassages(
     for (let at = first; at <= last; at++) selection.add((lines[at] as Line).number, allowance);
 }
 
-function addHeadings(selection: Selection, lines: readonly Line[], blocks: readonly Block[]): void {
-  const heads = blocks
-    .map(({ head }) => lines[head] as Line)
-    .filter(({ number, indent }) => indent > 0 && selection.has(number));
-  for (const head of heads.slice(0, MAX_HEADINGS)) {
-    const heading = headingOf(selection.view, head);
-    if (heading) selection.add(heading.number, lineAllowanceOf(selection));
+/** A message or a frame is of little use without the name of what failed. */
+function addNames(selection: Selection, lines: readonly Line[], blocks: readonly Block[]): void {
+  const allowance = lineAllowanceOf(selection);
+  const isShown = ({ number }: Line) => selection.has(number);
+  const shownTexts = new Set(lines.filter(isShown).map(({ text }) => text.trim()));
+  let headings = 0;
+  for (const block of blocks) {
+    if (!lines.slice(block.head, block.last + 1).some(isShown)) continue;
+    const head = lines[block.head] as Line;
+    for (const { number, text } of [lines[block.title ?? block.head] as Line, head])
+      if (!shownTexts.has(text.trim())) selection.add(number, allowance);
+    const heading = head.indent > 0 && headings++ < MAX_HEADINGS && headingOf(selection.view, head);
+    if (heading) selection.add(heading.number, allowance);
   }
 }
 

@@ -14,12 +14,13 @@ import {
   WARNING,
 } from './signals.js';
 
+/** Strongest first. */
 const RAISING: [trait: number, alarm: number][] = [
+  [EXIT, 1.3],
   [VERDICT, 1],
-  [EXIT, 1],
   [ERROR_WORD, 0.5],
+  [LOCATION, 0.35],
   [TROUBLE, 0.3],
-  [LOCATION, 0.25],
   [RED, 0.25],
   [COMPARISON, 0.1],
   [RULE, 0.05],

@@ -4,10 +4,12 @@ import {
   COMPARISON,
   DETAIL,
   declaresFailure,
+  LIBRARY,
   LOCATION,
   PASS,
   RULE,
   TOTALS,
+  VERDICT,
   WARNING,
 } from './signals.js';
 
@@ -22,7 +24,9 @@ export interface Block {
 
 export const MAX_BLOCK_LINES = 80;
 export const MAX_BLANK_LINES = 2;
-const MAX_TITLE_DISTANCE = 60;
+const KEY_LOCATIONS = 2;
+const KEY_MESSAGES = 7;
+const MAX_TITLE_DISTANCE = 200;
 const EXCEPTION = /(?:Error|Exception)\b|^Traceback/;
 const PLACED_EXCEPTION = /:\d+: \w*(?:Error|Exception)$/;
 const MESSAGE_MARGIN = /^E(?: {2}|$)/;
@@ -37,6 +41,30 @@ export function findBlocks(lines: readonly Line[]): Block[] {
     head = last;
   }
   return blocks;
+}
+
+/** However long a block is, its title, head, messages, values and first frames in the user's code matter. */
+export function keyLinesOf(lines: readonly Line[], { title, head, last }: Block): number[] {
+  const keys = title === undefined ? [head] : [title, head];
+  let locations = 0;
+  let messages = 0;
+  for (let at = head + 1; at <= last; at++) {
+    const { traits } = lines[at] as Line;
+    const isOwnLocation = (traits & (LOCATION | LIBRARY)) === LOCATION;
+    const isMessage = at === head + 1 || traits & (VERDICT | COMPARISON);
+    if (isOwnLocation ? locations++ < KEY_LOCATIONS : isMessage && messages++ < KEY_MESSAGES) keys.push(at);
+  }
+  return keys;
+}
+
+/** The name, the message and the place of a failure. Empty if the block gives no place in the user's code. */
+export function essentialsOf(lines: readonly Line[], block: Block): number[] {
+  const keys = keyLinesOf(lines, block);
+  const traitsAt = (at: number) => (lines[at] as Line).traits;
+  const place = keys.find((at) => (traitsAt(at) & (LOCATION | LIBRARY)) === LOCATION);
+  if (place === undefined) return [];
+  const message = keys.find((at) => at > block.head && traitsAt(at) & VERDICT && !(traitsAt(at) & LOCATION));
+  return keys.filter((at) => at <= block.head || at === message || at === place);
 }
 
 function blockEnd(lines: readonly Line[], headAt: number): number {

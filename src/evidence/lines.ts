@@ -1,6 +1,7 @@
 import { cleanText } from '../view/clean.js';
 import { readBytes } from '../view/source.js';
 import type { View } from '../view/view.js';
+import { alarmOf } from './alarm.js';
 import { fingerprint } from './fingerprint.js';
 import { kindOf } from './kind.js';
 import { MAX_JUDGED_LENGTH, traitsOf } from './signals.js';
@@ -11,7 +12,7 @@ export interface Line {
   /** Cleaned, and cut to what the signals look at. */
   text: string;
   traits: number;
-  /** Empty for a line without traits. */
+  /** Empty for a line that raises no alarm. */
   kind: string;
   /** -1 for a blank line. */
   indent: number;
@@ -38,7 +39,7 @@ export function readLines(view: View, first: number, last: number, lines: Line[]
     const raw = raws[at] as string;
     const text = (texts[at] ?? '').slice(0, MAX_JUDGED_LENGTH).trimEnd();
     const traits = text === '' ? 0 : traitsOf(text, raw);
-    const kind = traits === 0 ? '' : kindOf(text);
+    const kind = alarmOf(traits) === 0 ? '' : kindOf(text);
     lines.push({
       number: first + at,
       text,

@@ -13,7 +13,7 @@ export interface Offer {
   passageCost: number;
 }
 
-const PRICE_STEPS = 14;
+const PRICE_STEPS = 11;
 
 /**
  * The passages with the most value for about `room`. At a given price per unit of cost, one pass finds the
@@ -21,7 +21,7 @@ const PRICE_STEPS = 14;
  */
 export function bestPassages(offer: Offer, room: number): Passage[] {
   let best: Passage[] = [];
-  let [low, high] = [-24, 2];
+  let [low, high] = [-16, 1];
   for (let step = 0; step < PRICE_STEPS; step++) {
     const logPrice = (low + high) / 2;
     const { passages, cost } = passagesAt(offer, Math.exp(logPrice));

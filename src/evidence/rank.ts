@@ -1,45 +1,48 @@
 import { alarmOf } from './alarm.js';
-import type { Block } from './blocks.js';
+import { type Block, keyLinesOf } from './blocks.js';
 import { followsOn, type Line } from './lines.js';
-import { CHATTER, COMPARISON, EXIT, LIBRARY, LOCATION, PASS, VERDICT } from './signals.js';
+import { CHATTER, EXIT, LIBRARY, PASS, VERDICT } from './signals.js';
 
 /** What an earlier, passing run of the same command says of a line: it was seen, or how much its being new means, up to 1. */
 export type Precedent = (line: Line) => 'seen' | number;
 
-export const WEIGHTS = {
+/** Fitted to real failed builds with `npm run score`. */
+const WEIGHTS = {
   // A line's own alarm.
-  unique: 0.02,
-  repeatPenalty: 1.6,
-  earlyShare: 0.5,
+  unique: 0.01,
+  repeatPenalty: 1.3,
+  earlyShare: 0.7,
   halfwayLines: 60,
   newSincePass: 0.6,
   seenInPass: 0.4,
   // The share of alarm that reaches the next line, downwards or upwards.
-  downInBlock: 0.95,
-  down: 0.88,
+  downInBlock: 0.965,
+  down: 0.85,
   up: 0.88,
-  upFromExit: 0.9,
+  upFromExit: 0.93,
   upFromEnd: 0.9,
   acrossPass: 0.4,
-  routineDrag: 0.09,
+  downFromExit: 0.4,
+  routineDrag: 0.06,
   // Where it starts from, besides the lines themselves.
   exit: 1.6,
   end: 0.5,
+  title: 0.8,
   keyLine: 0.9,
+  distinct: 0.7,
+  distinctPenalty: 0.15,
   // A line's worth, from the alarm that reaches it.
-  overlap: 0.12,
+  overlap: 0.18,
   own: 0.2,
   background: 0.05,
   inBlock: 1.6,
   routinePenalty: 0.19,
-  libraryFrame: 0.6,
+  libraryFrame: 0.8,
   chatter: 0.8,
   exactRepeat: 0.2,
   contrast: 1.25,
   length: 0.4,
 };
-const KEY_LINES_PER_BLOCK = 6;
-const LOCATIONS_PER_BLOCK = 2;
 
 /** What ranking knows of each line besides its traits. */
 interface Context {
@@ -60,9 +63,11 @@ export function rankLines(
 ): Float64Array {
   const context = contextOf(lines, blocks);
   const alarms = ownAlarms(context, precedent);
+  for (const { title, head } of blocks)
+    if (title !== undefined)
+      alarms[title] = Math.max(alarms[title] as number, (alarms[head] as number) * WEIGHTS.title);
   const fromAbove = spreadDown(context, alarms);
-  for (const block of blocks)
-    raiseKeyLines(lines, block, (alarms[block.head] as number) * WEIGHTS.keyLine, fromAbove);
+  raiseKeyLines(context, blocks, alarms, fromAbove);
   const fromBelow = spreadUp(context, alarms);
 
   const values = alarms.map((alarm, at) => {
@@ -100,7 +105,8 @@ function contextOf(lines: readonly Line[], blocks: readonly Block[]): Context {
   return { lines, routine, inBlock, lateness };
 }
 
-function ownAlarms({ lines, routine, lateness }: Context, precedent?: Precedent): Float64Array {
+function ownAlarms(context: Context, precedent?: Precedent): Float64Array {
+  const { lines, routine } = context;
   const seenKinds = new Map<string, number>();
   return routine.map((commonness, at) => {
     const line = lines[at] as Line;
@@ -115,9 +121,13 @@ function ownAlarms({ lines, routine, lateness }: Context, precedent?: Precedent)
     // The first of a kind is often the cause of the rest.
     const repeats = line.kind === '' ? 0 : (seenKinds.get(line.kind) ?? 0);
     seenKinds.set(line.kind, repeats + 1);
-    const position = WEIGHTS.earlyShare + (1 - WEIGHTS.earlyShare) * (lateness[at] as number);
-    return (alarm * position) / (1 + WEIGHTS.repeatPenalty * repeats);
+    return (alarm * positionOf(context, at)) / (1 + WEIGHTS.repeatPenalty * repeats);
   });
+}
+
+/** An early error may be from a step that was allowed to fail. */
+function positionOf({ lateness }: Context, at: number): number {
+  return WEIGHTS.earlyShare + (1 - WEIGHTS.earlyShare) * (lateness[at] as number);
 }
 
 /** The share of alarm that gets past a line. Passing tests and routine lines end a failure's surroundings. */
@@ -133,8 +143,10 @@ function spreadDown(context: Context, alarms: Float64Array): Float64Array {
     if (!followsOn(lines, at)) carried = 0;
     if ((lines[at] as Line).indent >= 0)
       carried *= permeability(context, at) * (inBlock[at] ? WEIGHTS.downInBlock : WEIGHTS.down);
-    carried = blend(carried, alarm);
-    return carried;
+    const reached = blend(carried, alarm);
+    // What follows a step's end is the clean-up.
+    carried = (lines[at] as Line).traits & EXIT ? reached * WEIGHTS.downFromExit : reached;
+    return reached;
   });
 }
 
@@ -159,17 +171,29 @@ function spreadUp(context: Context, alarms: Float64Array): Float64Array {
   return spread;
 }
 
-/** However long a block is, its title, messages, values and first frames in the user's code matter. */
-function raiseKeyLines(lines: readonly Line[], block: Block, floor: number, spread: Float64Array): void {
-  const keys = block.title === undefined ? [] : [block.title];
-  let locations = 0;
-  for (let at = block.head + 1; at <= block.last; at++) {
-    const { traits } = lines[at] as Line;
-    const isOwnLocation = (traits & (LOCATION | LIBRARY)) === LOCATION;
-    const isMessage = traits & VERDICT || (traits & COMPARISON && keys.length < KEY_LINES_PER_BLOCK);
-    if (isMessage || (isOwnLocation && locations++ < LOCATIONS_PER_BLOCK)) keys.push(at);
+/** Failures of one kind may still be different failures, so each keeps enough to be named and placed. */
+function raiseKeyLines(
+  context: Context,
+  blocks: readonly Block[],
+  alarms: Float64Array,
+  spread: Float64Array,
+): void {
+  const { lines } = context;
+  const seenKinds = new Map<string, number>();
+  for (const block of blocks) {
+    const { kind, traits } = lines[block.head] as Line;
+    const repeats = seenKinds.get(kind) ?? 0;
+    seenKinds.set(kind, repeats + 1);
+    const asDistinct =
+      (WEIGHTS.distinct * alarmOf(traits) * positionOf(context, block.head)) /
+      (1 + WEIGHTS.distinctPenalty * repeats);
+    const floor = Math.max(alarms[block.head] as number, block.last > block.head ? asDistinct : 0);
+    for (const at of keyLinesOf(lines, block)) {
+      // The lines after the head get their bonus for being in a block later.
+      const bonus = at <= block.head && block.last > block.head ? WEIGHTS.inBlock : 1;
+      spread[at] = Math.max(spread[at] as number, floor * WEIGHTS.keyLine * bonus);
+    }
   }
-  for (const at of keys) spread[at] = Math.max(spread[at] as number, floor);
 }
 
 function blend(one: number, other: number): number {

@@ -10,6 +10,8 @@ const KEPT_OF_FLOOD = 3;
 const MIN_NOTED_COUNT = 5;
 const MAX_NOTES = 3;
 const QUOTE_LENGTH = 48;
+/** A kind as short as `FAILED` or `1)` says nothing of what recurs. */
+const MIN_TELLING_LENGTH = 12;
 
 /** Takes all worth from a flood of near-identical failures, but for its first few. True if there was one. */
 export function foldFloods(lines: readonly Line[], blocks: readonly Block[], values: Float64Array): boolean {
@@ -30,7 +32,7 @@ export function foldFloods(lines: readonly Line[], blocks: readonly Block[], val
 export function noteRepeats(selection: Selection, { lines, tailStart, sightings }: Sample): void {
   const kinds = new Map<string, { count: number; shown: Line[] }>();
   for (const line of lines) {
-    if (!declaresFailure(line.traits)) continue;
+    if (!declaresFailure(line.traits) || line.kind.length < MIN_TELLING_LENGTH) continue;
     const kind = kinds.get(line.kind) ?? { count: sightings.byKind.get(line.kind)?.count ?? 0, shown: [] };
     kinds.set(line.kind, kind);
     if (line.number >= tailStart) kind.count++;
@@ -47,6 +49,8 @@ export function noteRepeats(selection: Selection, { lines, tailStart, sightings 
 }
 
 export function repeatNote(text: string, count: number, isExact: boolean): string {
-  const fromErrorWord = text.slice(Math.max(0, text.search(/\b(?:err|fail|fatal)/i)));
+  const errorWordAt = text.search(/\b(?:err|fail|fatal)/i);
+  const fromErrorWord =
+    text.length - errorWordAt < 2 * MIN_TELLING_LENGTH ? text : text.slice(Math.max(0, errorWordAt));
   return `${isExact ? '' : 'at least '}${formatCount(count)} in all like "${oneLine(fromErrorWord, QUOTE_LENGTH)}"`;
 }

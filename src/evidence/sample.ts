@@ -24,9 +24,14 @@ export interface SampleSize {
   placesPerKind: number;
 }
 
-export const EXCERPT_SAMPLE: SampleSize = { tailLines: 1200, places: 60, placesPerKind: 4 };
 const LINES_BEFORE_PLACE = 10;
 const LINES_AFTER_PLACE = 30;
+
+/** Several times what an excerpt can show, within a bound on time and memory. */
+export function sampleSizeFor(budgetTokens: number): SampleSize {
+  const scale = Math.min(16, Math.max(1, Math.round(budgetTokens / 2000)));
+  return { tailLines: 800 * scale, places: 48 * scale, placesPerKind: 4 * scale };
+}
 
 /** Reads the end of an output, and round the most alarming places before that and the lines `alsoAt`. */
 export function takeSample(view: View, size: SampleSize, alsoAt: readonly number[] = []): Sample {

@@ -36,7 +36,7 @@ const MAX_JUDGED_LINES = 30_000;
 /** Looks for alarming lines before the offset `end`. */
 export function findSightings(source: ByteSource, end: number, offsetsPerKind: number): Sightings {
   const byKind = new Map<string, Sighting>();
-  const byFingerprint = new Map<number, Sighting | undefined>();
+  const byFingerprint = new Map<number, Sighting | null>();
   const spent = new Int32Array(RATION_SLOTS);
   let countedAll = true;
 
@@ -50,7 +50,8 @@ export function findSightings(source: ByteSource, end: number, offsetsPerKind: n
       lineEnd = endOfLine(bytes, at + 1);
 
       const print = fingerprint(bytes, lineStart);
-      const isNew = !byFingerprint.has(print);
+      let sighting = byFingerprint.get(print);
+      const isNew = sighting === undefined;
       if (isNew && byFingerprint.size >= MAX_JUDGED_LINES && spent[slot] !== 0) {
         countedAll = false;
         spent[slot] = RATION + 1;
@@ -58,12 +59,12 @@ export function findSightings(source: ByteSource, end: number, offsetsPerKind: n
       }
       if (isNew) {
         const raw = bytes.subarray(lineStart, Math.min(lineEnd, lineStart + MAX_LINE_BYTES));
-        byFingerprint.set(print, judge(raw, byKind));
+        sighting = judge(raw, byKind);
+        byFingerprint.set(print, sighting);
       }
-      const sighting = byFingerprint.get(print);
       if (sighting && sighting.count++ < offsetsPerKind) sighting.offsets.push(offset + lineStart);
 
-      const isError = sighting !== undefined && declaresFailure(sighting.traits);
+      const isError = declaresFailure(sighting?.traits ?? 0);
       const price = isError ? ERROR_PRICE : OTHER_PRICE;
       (spent[slot] as number) += isNew ? price.judged : price.repeated;
       if (isError && (spent[slot] as number) > RATION) countedAll = false;
@@ -72,13 +73,13 @@ export function findSightings(source: ByteSource, end: number, offsetsPerKind: n
   return { byKind, countedAll };
 }
 
-function judge(raw: Buffer, byKind: Map<string, Sighting>): Sighting | undefined {
+function judge(raw: Buffer, byKind: Map<string, Sighting>): Sighting | null {
   const text = cleanText(raw).trimEnd();
   const traits = traitsOf(text, raw.toString('latin1'));
-  if (alarmOf(traits) < MIN_ALARM) return undefined;
+  if (alarmOf(traits) < MIN_ALARM) return null;
   const kind = kindOf(text);
   if (!byKind.has(kind)) byKind.set(kind, { traits, count: 0, offsets: [] });
-  return byKind.get(kind);
+  return byKind.get(kind) as Sighting;
 }
 
 /** Tells `"error":null` from `"error":"x"`, and `ERROR [` from `an error in`, but not one word from the next. */

@@ -25,10 +25,10 @@ const SIGNALS: [trait: number, pattern: RegExp][] = [
   [VERDICT, /(?<![\w/.:-])(?:error|fatal|panic|failure|exception)(?:\[\w+\]| [a-z]{1,4}\d+)? ?(?::(?!:)|\])|^(?:npm )?error\s/i],
   [VERDICT, /\b(?:level|severity|lvl)"?[=:] ?"?(?:err|fatal|crit|panic|[56]0\b)|\d:\d+(?: +|:)error\b|^[EF]\d{4} /i],
   [VERDICT, /[✗✘✖✕❌]|^\s*(?:[×●] |not ok\b|\d+\)(?: |$))|^E {2,}\S/],
-  [VERDICT, /\w(?:Error|Exception)(?::(?!:)| \[|$)|^Traceback|panicked at|Segmentation fault|undefined reference/],
+  [VERDICT, /\w(?:Error|Exception)(?::(?!:)| \[|$)(?<!\b(?:except|raise|import|class) [\w.]{1,60}:?)|^Traceback|panicked at|Segmentation fault|undefined reference/],
   // It speaks of failure, in a word of its own and not as part of a name or a path.
   [ERROR_WORD, /(?<![\w/.-])(?:errors?|fail(?:s|ed|ing|ures?)?|fatal|exception|assert(?:ion)?|abort(?:ed|ing)?|crash(?:ed)?)(?![\w/-]|\.\w)/i],
-  [TROUBLE, /\b(?:can(?:no|')t|could(?: no|n't)|unable to|not (?:found|defined|be)|no such|does(?: no|n't)|denied|refused|timed out|killed|out of memory|missing|invalid|unexpected|undefined|unknown|unresolved|mismatch|illegal|exceed(?:s|ed)|must|should|please)\b|^diff /i],
+  [TROUBLE, /\b(?:can(?:no|')t|could(?: no|n't)|unable to|not (?:found|defined|be)|no such|does(?: no|n't)|denied|refused|timed out|killed|out of memory|missing|invalid|unexpected|undefined|unknown|unresolved|mismatch|illegal|exceed(?:s|ed)|must|should|please)\b|^diff |^_{3,} \S.* _{3,}$/i],
   // It reports that a step ended badly, so the cause is above it.
   [EXIT, /\b(?:exit(?:ed)?|returned)(?: with)?(?: non-zero)?(?: exit)?(?: code| status)?:? \(?[1-9]|\*\*\* .*Error \d/i],
   [LOCATION, /\w\.[a-z]\w{0,7}(?::\[?\d|\(\d+[,)]|", line \d| (?:on )?line \d)|^\s+\d+:\d+ /i],
@@ -38,9 +38,9 @@ const SIGNALS: [trait: number, pattern: RegExp][] = [
   [RULE, /^\s*[-_=⎯─]{3}/],
   [TOTALS, /\b\d+ (?:\w+ )?(?:failed|failing|failures?|errors?|problems?|passed|passing)\b|\b(?:failures|errors|failed|fail)(?:[:=] ?| )\d+(?:[,)]|$)/i],
   // The rest play down whatever else the line says.
-  [PASS, /[✓✔√]|^\s*(?:ok|PASS(?:ED)?|--- PASS:|=== RUN|# Subtest:)\s|(?:\.\.\. ?|\s\s)(?:ok|OK|[Pp]assed|skipped)\b.{0,20}$|\s(?:PASS(?:ED)?|SKIPPED|XFAIL)\b.{0,20}$|\bexit(?:ed)?(?: with)?(?: code)? 0|\(ignored\)$/],
+  [PASS, /[✓✔√]|^\s*(?:ok|PASS(?:ED)?|--- PASS:|=== RUN|# Subtest:)\s|(?:\.\.\. ?|\s\s)(?:ok|OK|[Pp]assed|skipped)\b.{0,20}$|\s(?:PASS(?:ED)?|SKIPPED|XFAIL)\b.{0,20}$|[▀-◿]{4}|\bexit(?:ed)?(?: with)?(?: code)? 0|\(ignored\)$/],
   [WARNING, /(?<![\w/.-])(?:warn(?:ing)?|retrying)(?![\w/-]|\.\w)|deprecat/i],
-  [CHATTER, /^(?:\$|\++) [a-z]|\b(?:INFO|DEBUG|TRACE)\b|\b(?:level|severity)"?[=:] ?"?(?:info|debug|trace|[123]0\b)/],
+  [CHATTER, /^(?:\$|\++) [a-z]|\b(?:INFO|DEBUG|TRACE|PASSED|SKIP(?:PED)?|XFAIL)\b|\b(?:level|severity)"?[=:] ?"?(?:info|debug|trace|[123]0\b)/],
   [LOGGED, /^.{0,24}\d\d:\d\d:\d\d/],
   [LIBRARY, /node_modules\/|[( ]node:|\(internal\/|(?:site|dist)-packages\/|\/lib\/python\d|\/gems\/|\/rustc\/|\/usr\/(?:local\/)?(?:lib|include|go)\/|\bat (?:java|jdk|sun|scala|org\.junit|org\.apache\.maven|org\.gradle)\./],
 ];

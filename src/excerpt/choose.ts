@@ -1,7 +1,7 @@
 import { addEvidence } from '../evidence/add-evidence.js';
 import type { Precedent } from '../evidence/rank.js';
 import { addRareErrors } from '../evidence/rare-errors.js';
-import { EXCERPT_SAMPLE, type Sample, takeSample } from '../evidence/sample.js';
+import { type Sample, sampleSizeFor, takeSample } from '../evidence/sample.js';
 import { type Outcome, succeeded } from '../outcome.js';
 import { addHeadAndTail, DEFAULT_HEAD_PERCENT } from './head-and-tail.js';
 import type { Selection } from './selection.js';
@@ -28,7 +28,7 @@ export function chooseLines(
   } else {
     readFrom = addEvidence(
       selection,
-      history?.sample ?? takeSample(selection.view, EXCERPT_SAMPLE),
+      history?.sample ?? takeSample(selection.view, sampleSizeFor(selection.room.tokens)),
       history?.precedent,
     );
   }

@@ -1,7 +1,7 @@
 import { findFailures } from '../diff/failures.js';
 import { describeChanges, matchFailures } from '../diff/match-failures.js';
 import type { Precedent } from '../evidence/rank.js';
-import { EXCERPT_SAMPLE, type Sample, takeSample } from '../evidence/sample.js';
+import { type Sample, type SampleSize, sampleSizeFor, takeSample } from '../evidence/sample.js';
 import type { Pointer } from '../excerpt/header.js';
 import { formatAge } from '../read/age.js';
 import type { Settings } from '../settings/settings.js';
@@ -65,11 +65,12 @@ export function consultHistory(
   };
 
   const novelty = withOutput(lastPass, (passing) => compareWithPass(view.source, passing.view.source));
-  const sample = takeSample(view, EXCERPT_SAMPLE, novelty?.places);
+  const size = sampleSizeFor(settings.budgetTokens);
+  const sample = takeSample(view, size, novelty?.places);
   const changes =
     previous === lastPass
       ? undefined
-      : withOutput(previous, (older) => countChanges(view, sample, older.view));
+      : withOutput(previous, (older) => countChanges(view, sample, older.view, size));
   const outcome = previous === lastPass ? 'passed' : `also failed (exit ${previous.exitCode})`;
   const way = savedOutputOf(previous, location.folder) ? ` See \`${saved.program} diff ${saved.ref}\`.` : '';
   const note = `The previous run, ${formatAge(previous.atMs)} ago, ${outcome}.${changes ? ` Failures: ${changes}.` : ''}${way}`;
@@ -77,8 +78,8 @@ export function consultHistory(
 }
 
 /** Undefined if there are none, or too many to be sure of. */
-function countChanges(view: View, sample: Sample, older: View): string | undefined {
-  const olderSample = sample.hasEveryError ? takeSample(older, EXCERPT_SAMPLE) : undefined;
+function countChanges(view: View, sample: Sample, older: View, size: SampleSize): string | undefined {
+  const olderSample = sample.hasEveryError ? takeSample(older, size) : undefined;
   if (!olderSample?.hasEveryError) return undefined;
   const [now, before] = [findFailures(view, sample.lines), findFailures(older, olderSample.lines)];
   return now.length + before.length > 0 ? describeChanges(matchFailures(now, before)) : undefined;

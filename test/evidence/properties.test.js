@@ -65,7 +65,7 @@ test('the quick search finds an alarming word at any alignment', () => {
       fc.constantFrom('error', 'ERROR', 'Failed', 'panic', '✗ x'),
       padding,
       (before, stem, after) => {
-        const bytes = Buffer.from(new TextEncoder().encode(`${before}${stem}${after}\n`).buffer);
+        const bytes = Buffer.from(new TextEncoder().encode(`${before} ${stem}${after}\n`).buffer);
 
         expect(findStems(bytes).some((at) => Math.abs(at - before.length) <= 3)).toBe(true);
       },
