@@ -28,26 +28,8 @@ export function cleanInto(raw: Buffer, clean: Buffer): number {
 
   while (from < rawLength) {
     if (!returned) {
-      // Printable ASCII is copied eight bytes at a time, and colours are stepped over without leaving the loop.
-      while (from + 8 < rawLength) {
-        const low = rawWords.getInt32(from, true);
-        const high = rawWords.getInt32(from + 4, true);
-        cleanWords.setInt32(to, low, true);
-        cleanWords.setInt32(to + 4, high, true);
-        const lowFlags = flagSpecialBytes(low);
-        const highFlags = flagSpecialBytes(high);
-        if ((lowFlags | highFlags) === 0) {
-          from = (from + 8) | 0;
-          to = (to + 8) | 0;
-          continue;
-        }
-        const plainBytes = lowFlags !== 0 ? firstFlagged(lowFlags) : 4 + firstFlagged(highFlags);
-        from = (from + plainBytes) | 0;
-        to = (to + plainBytes) | 0;
-        const afterColour = colourEnd(raw, from);
-        if (afterColour === from) break;
-        from = afterColour;
-      }
+      from = copyPlainText(raw, rawWords, from, cleanWords, to);
+      to = copiedTo;
       if (from === rawLength) break;
     }
     const byte = raw[from++] as number;
@@ -91,6 +73,46 @@ export function cleanInto(raw: Buffer, clean: Buffer): number {
     }
   }
   return to;
+}
+
+/** `copyPlainText`'s second result. */
+let copiedTo = 0;
+
+/**
+ * Copies printable ASCII eight bytes at a time, stepping over colours, and returns where it stopped. It stands apart
+ * because V8 optimises it at once and for good, while each rare byte sends its caller back to be compiled again.
+ */
+function copyPlainText(
+  raw: Buffer,
+  rawWords: DataView,
+  start: number,
+  cleanWords: DataView,
+  cleanStart: number,
+): number {
+  const lastStart = raw.length - 8;
+  let from = start;
+  let to = cleanStart;
+  while (from < lastStart) {
+    const low = rawWords.getInt32(from, true);
+    const high = rawWords.getInt32(from + 4, true);
+    cleanWords.setInt32(to, low, true);
+    cleanWords.setInt32(to + 4, high, true);
+    const lowFlags = flagSpecialBytes(low);
+    const highFlags = flagSpecialBytes(high);
+    if ((lowFlags | highFlags) === 0) {
+      from = (from + 8) | 0;
+      to = (to + 8) | 0;
+      continue;
+    }
+    const plainBytes = lowFlags !== 0 ? firstFlagged(lowFlags) : 4 + firstFlagged(highFlags);
+    from = (from + plainBytes) | 0;
+    to = (to + plainBytes) | 0;
+    const afterColour = colourEnd(raw, from);
+    if (afterColour === from) break;
+    from = afterColour;
+  }
+  copiedTo = to;
+  return from;
 }
 
 /** Sets the high bit of the first byte that is not printable ASCII, and of none before it. */
