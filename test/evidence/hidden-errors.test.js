@@ -138,6 +138,15 @@ describe('a failing command', () => {
     expect(numberedLines(reply).shown.has(offset)).toBe(false);
   });
 
+  test('shows the cause, between a step that may fail and a long clean-up', async () => {
+    const allowed = times(40, (n) => `rm: cannot remove '${word(n)}': No such file or directory`);
+    const cause = ['src/db.c:7:3: error: unknown type name', 'make: *** [Makefile:9: db.o] Error 1'];
+
+    const reply = await replayer().replay([...allowed, ...buried(cause)]);
+
+    expect(reply).toContain(cause.join('\n'));
+  });
+
   test('gets a plain split with --head', async () => {
     expect(await replayer().replay(buried(['Error: no db']), 1, ['--head', '50'])).not.toContain('no db');
   });

@@ -64,6 +64,15 @@ const MUST_SHOW = {
     'user.java:82: error: incompatible types',
     '3 errors',
   ],
+  pytest: [
+    ...SNAKE_NAMES,
+    "KeyError: 'profile'",
+    'test_cache.py:4',
+    'test_stock.py:168',
+    'test_user.py:168',
+    '90 != 85',
+    '3 failed',
+  ],
   unittest: [
     ...SNAKE_NAMES,
     'test_cache.py", line 4',
