@@ -29,11 +29,14 @@ export function foldFloods(lines: readonly Line[], blocks: readonly Block[], val
 }
 
 /** Says how often the commonest of the chosen errors occur in the whole output. */
-export function noteRepeats(selection: Selection, { lines, tailStart, sightings }: Sample): void {
+export function noteRepeats(
+  selection: Selection,
+  { lines, tailStart, earlierCounts, countedAll }: Sample,
+): void {
   const kinds = new Map<string, { count: number; shown: Line[] }>();
   for (const line of lines) {
     if (!declaresFailure(line.traits) || line.kind.length < MIN_TELLING_LENGTH) continue;
-    const kind = kinds.get(line.kind) ?? { count: sightings.byKind.get(line.kind)?.count ?? 0, shown: [] };
+    const kind = kinds.get(line.kind) ?? { count: earlierCounts.get(line.kind) ?? 0, shown: [] };
     kinds.set(line.kind, kind);
     if (line.number >= tailStart) kind.count++;
     if (selection.has(line.number)) kind.shown.push(line);
@@ -42,10 +45,7 @@ export function noteRepeats(selection: Selection, { lines, tailStart, sightings 
     .filter(({ count, shown }) => shown.length > 0 && count >= Math.max(MIN_NOTED_COUNT, shown.length * 2))
     .sort((a, b) => b.count - a.count);
   for (const { count, shown } of repeated.slice(0, MAX_NOTES))
-    selection.addNote(
-      (shown[0] as Line).number,
-      repeatNote((shown[0] as Line).text, count, sightings.countedAll),
-    );
+    selection.addNote((shown[0] as Line).number, repeatNote((shown[0] as Line).text, count, countedAll));
 }
 
 export function repeatNote(text: string, count: number, isExact: boolean): string {

@@ -1,6 +1,7 @@
 import type { View } from '../view/view.js';
 import { alarmOf } from './alarm.js';
 import { findBlocks, MAX_BLANK_LINES, MAX_BLOCK_LINES } from './blocks.js';
+import { familiesOf } from './kind.js';
 import { type Line, readLines } from './lines.js';
 import { findSightings, type Sightings } from './sightings.js';
 import { declaresFailure } from './signals.js';
@@ -11,8 +12,10 @@ export interface Sample {
   lines: Line[];
   /** Every line from here on is in the sample. */
   tailStart: number;
-  /** What the quick search found before `tailStart`. */
-  sightings: Sightings;
+  /** How many lines of each kind the quick search found before `tailStart`. */
+  earlierCounts: Map<string, number>;
+  /** False if those counts may be low. */
+  countedAll: boolean;
   /** Whether every error that the search found is in the sample. */
   hasEveryError: boolean;
 }
@@ -24,6 +27,8 @@ export interface SampleSize {
   placesPerKind: number;
 }
 
+/** After this many kinds that look alike, the next is worth half. */
+const CROWD = 100;
 const LINES_BEFORE_PLACE = 10;
 const LINES_AFTER_PLACE = 30;
 
@@ -61,7 +66,32 @@ export function takeSample(view: View, size: SampleSize, alsoAt: readonly number
     [...sightings.byKind.values()].every(
       ({ traits, count, offsets }) => !declaresFailure(traits) || count === offsets.length,
     );
-  return { lines, tailStart, sightings, hasEveryError };
+  return {
+    lines,
+    earlierCounts: mergeKinds(lines, sightings),
+    tailStart,
+    countedAll: sightings.countedAll,
+    hasEveryError,
+  };
+}
+
+/** Gives errors of one family one kind, and returns the search's counts under those kinds. */
+function mergeKinds(lines: Line[], { byKind }: Sightings): Map<string, number> {
+  const errors = lines.filter(({ traits }) => declaresFailure(traits));
+  const families = familiesOf(
+    new Set(
+      errors
+        .map(({ kind }) => kind)
+        .concat([...byKind].flatMap(([kind, { traits }]) => (declaresFailure(traits) ? kind : []))),
+    ),
+  );
+  for (const line of errors) line.kind = families.get(line.kind) ?? line.kind;
+  const counts = new Map<string, number>();
+  for (const [kind, { count }] of byKind) {
+    const family = families.get(kind) ?? kind;
+    counts.set(family, (counts.get(family) ?? 0) + count);
+  }
+  return counts;
 }
 
 function endsInsideBlock(lines: readonly Line[]): boolean {
@@ -73,12 +103,12 @@ function endsInsideBlock(lines: readonly Line[]): boolean {
 /** Every kind comes before any repeat. Among equals, the first and the last come before those between. */
 function rankPlaces({ byKind }: Sightings): { offset: number; traits: number }[] {
   return [...byKind.values()]
-    .flatMap(({ traits, offsets }, order) => {
+    .flatMap(({ traits, offsets, rank }, order) => {
       const nearEdge = 1 / (1 + Math.min(order, byKind.size - 1 - order) / 10);
       return offsets.map((offset, repeat) => ({
         offset,
         traits,
-        worth: alarmOf(traits) / (1 + repeat) + nearEdge / 5,
+        worth: alarmOf(traits) / (1 + repeat + rank / CROWD) + nearEdge / 5,
       }));
     })
     .sort((a, b) => b.worth - a.worth);

@@ -10,6 +10,8 @@ import { findStems } from './stem-search.js';
 export interface Sighting {
   traits: number;
   count: number;
+  /** How many earlier kinds were found by a word of the same look. */
+  rank: number;
   /** A byte in each of the first few. */
   offsets: number[];
 }
@@ -38,6 +40,7 @@ export function findSightings(source: ByteSource, end: number, offsetsPerKind: n
   const byKind = new Map<string, Sighting>();
   const byFingerprint = new Map<number, Sighting | null>();
   const spent = new Int32Array(RATION_SLOTS);
+  const kindsByLook = new Int32Array(RATION_SLOTS);
   let countedAll = true;
 
   for (const { bytes, offset } of lineBlocks(source, 0, end)) {
@@ -59,7 +62,7 @@ export function findSightings(source: ByteSource, end: number, offsetsPerKind: n
       }
       if (isNew) {
         const raw = bytes.subarray(lineStart, Math.min(lineEnd, lineStart + MAX_LINE_BYTES));
-        sighting = judge(raw, byKind);
+        sighting = judge(raw, byKind, () => (kindsByLook[slot] as number)++);
         byFingerprint.set(print, sighting);
       }
       if (sighting && sighting.count++ < offsetsPerKind) sighting.offsets.push(offset + lineStart);
@@ -73,12 +76,12 @@ export function findSightings(source: ByteSource, end: number, offsetsPerKind: n
   return { byKind, countedAll };
 }
 
-function judge(raw: Buffer, byKind: Map<string, Sighting>): Sighting | null {
+function judge(raw: Buffer, byKind: Map<string, Sighting>, nextRank: () => number): Sighting | null {
   const text = cleanText(raw).trimEnd();
   const traits = traitsOf(text, raw.toString('latin1'));
   if (alarmOf(traits) < MIN_ALARM) return null;
   const kind = kindOf(text);
-  if (!byKind.has(kind)) byKind.set(kind, { traits, count: 0, offsets: [] });
+  if (!byKind.has(kind)) byKind.set(kind, { traits, count: 0, rank: nextRank(), offsets: [] });
   return byKind.get(kind) as Sighting;
 }
 

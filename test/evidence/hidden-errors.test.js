@@ -40,6 +40,15 @@ describe('a failing command', () => {
     },
   );
 
+  test('shows an error of another sort among thousands of different ones', async () => {
+    const errors = (from) => times(1500, (n) => `ERROR ${word(from + n)} could not be reached`);
+
+    const reply = await replayer().replay([...errors(0), 'panic: no db', ...errors(2000)]);
+
+    expect(reply).toContain('panic: no db');
+    expect(reply).toMatch(/\d in all like "ERROR \w+ could not be reached"/);
+  });
+
   test('folds a flood of near-identical errors', async () => {
     const reply = await replayer().replay(
       buried(

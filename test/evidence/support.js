@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
+import { expect } from 'vitest';
 import { sandbox } from '../support/sandbox.js';
 
 export function recording(name) {
@@ -12,7 +13,9 @@ export function replayer() {
   const replay = async (log, status = 1, options = []) => {
     box.write('log', Array.isArray(log) ? `${log.join('\n')}\n` : log);
     box.write('status', String(status));
-    return (await box.spill([...options, '--', 'sh', '-c', 'cat log; exit $(cat status)'])).stdout;
+    const result = await box.spill([...options, '--', 'sh', '-c', 'cat log; exit $(cat status)']);
+    expect([result.exitCode, result.stderr]).toEqual([status, '']);
+    return result.stdout;
   };
   return { ...box, replay };
 }
