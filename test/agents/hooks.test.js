@@ -249,6 +249,15 @@ describe('opencode', () => {
     });
   });
 
+  test('a file that OpenCode stopped writing at the end of a buffer is said to be partial', async () => {
+    const { cases, after } = await plugin();
+    expect(await after(cases.long)).not.toContain('partial');
+
+    put(cases.long.output.metadata.outputPath, BUILD_OUTPUT.slice(0, 180_224));
+
+    expect(await after(cases.long)).toContain('This output may be partial');
+  });
+
   test('without the whole file, or without spill, the result is untouched', async () => {
     const { box, cases, after } = await plugin();
 

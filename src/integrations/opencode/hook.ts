@@ -1,4 +1,4 @@
-import { fstatSync } from 'node:fs';
+import { fstatSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { resolveSettings } from '../../settings/settings.js';
 import { openForReading } from '../../store/private-files.js';
@@ -10,6 +10,7 @@ import { integerAt, textAt, valueAt } from '../json.js';
 import { withGrants } from './permissions.js';
 
 const LIMIT_BYTES = 50 * 1024;
+const WRITE_BUFFER_BYTES = 4096;
 const METADATA_START = '\n\n<shell_metadata>\n';
 const METADATA_TAG = /<(\/?shell_metadata)>/g;
 
@@ -43,7 +44,7 @@ export function answerOpenCode(payload: unknown): object | undefined {
     fitsInline: !wasCut,
     maxReplyBytes: LIMIT_BYTES,
     commandsInheritPath: true,
-    notes: wasCut && !wholePath ? ['This output is partial: OpenCode cut it before spill saw it.'] : [],
+    notes: wasCut ? partialNotes(wholePath) : [],
   });
   return reply && { output: reply.text.replace(METADATA_TAG, '&lt;$1&gt;') + block.slice(1) };
 }
@@ -51,4 +52,13 @@ export function answerOpenCode(payload: unknown): object | undefined {
 function wholeFile(path: string): Iterable<Buffer> {
   const fd = openForReading(path);
   return fileChunks(fd, 0, fstatSync(fd).size);
+}
+
+function partialNotes(wholePath: string | undefined): string[] {
+  if (!wholePath) return ['This output is partial: OpenCode cut it before spill saw it.'];
+  // OpenCode can stop reading when a command exits, and does not say so. The sign is a whole number of write buffers.
+  if (statSync(wholePath).size % WRITE_BUFFER_BYTES !== 0) return [];
+  return [
+    `This output may be partial: OpenCode seems to have stopped reading it early. To keep all of it, run the command as \`${hintProgram(true)} -- COMMAND\`.`,
+  ];
 }

@@ -14,6 +14,7 @@ export function agent(name, { settings = {}, env: extraEnv = {}, args, spillOnPa
   const box = sandbox({ SPILL_DIR: undefined, SHELL: '/bin/bash', ...extraEnv });
   Object.assign(box.env, { PWD: box.cwd, CLAUDE_CODE_TMPDIR: box.tmp });
   writeHome(box, harness.settingsFile, JSON.stringify({ ...harness.settings, ...settings }, null, 2));
+  for (const [path, content] of Object.entries(harness.homeFiles ?? {})) writeHome(box, path, content);
 
   return {
     ...box,

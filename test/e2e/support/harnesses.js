@@ -75,6 +75,8 @@ export const HARNESSES = {
     shellCall: (command, more) => ({ tool: 'bash', args: { command, description: 'step', ...more } }),
     settingsFile: '.config/opencode/opencode.json',
     settings: { experimental: { continue_loop_on_deny: true } },
+    // On a busy machine OpenCode loses the output that it has not read when the shell exits, with or without spill.
+    homeFiles: { '.linger': "trap 'sleep 0.5' EXIT\n" },
     launch: (url) => ({
       argv: [installed(`opencode-linux-${process.arch}/bin/opencode`), 'run', '-m', 'mock/m', 'go'],
       env: {
@@ -89,6 +91,7 @@ export const HARNESSES = {
         }),
         // With a plugin present, OpenCode would otherwise wait for the npm registry.
         npm_config_offline: 'true',
+        BASH_ENV: '$HOME/.linger',
         ...on(
           'OPENCODE_DISABLE_AUTOUPDATE',
           'OPENCODE_DISABLE_MODELS_FETCH',
