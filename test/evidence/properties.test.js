@@ -24,7 +24,13 @@ const SAMPLE_LINES = [
   'é🧪',
 ];
 const runs = fc.array(
-  fc.tuple(fc.oneof(fc.constantFrom(...SAMPLE_LINES), fc.nat().map((n) => `built target ${n}`)), fc.constantFrom(1, 1, 2, 40, 700)),
+  fc.tuple(
+    fc.oneof(
+      fc.constantFrom(...SAMPLE_LINES),
+      fc.nat().map((n) => `built target ${n}`),
+    ),
+    fc.constantFrom(1, 1, 2, 40, 700),
+  ),
   { minLength: 1, maxLength: 25 },
 );
 
