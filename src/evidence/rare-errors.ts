@@ -1,5 +1,6 @@
 import type { Selection } from '../excerpt/selection.js';
 import { addCost, NO_COST } from '../view/cost.js';
+import type { Span } from '../view/long-line.js';
 import type { View } from '../view/view.js';
 import { findBlocks } from './blocks.js';
 import { type Line, readLines } from './lines.js';
@@ -13,12 +14,17 @@ const MAX_KINDS = 12;
 const DETAIL_LINES = 4;
 /** A kind of line that is commoner than this is part of the output's routine. */
 const RARE_SHARE = 0.05;
+/** Searching takes as long as capturing, which a command that succeeded should not pay without limit. */
+const SEARCHED_HEAD_BYTES = 32 * 1024 * 1024;
+const SEARCHED_TAIL_BYTES = 96 * 1024 * 1024;
+const PARTLY_SEARCHED_NOTE = 'only the first 32MB and the last 96MB were searched for errors';
 
 /** For a command that succeeded: adds one line of each rare kind of error, the rarest first. Returns the first. */
 export function addRareErrors(selection: Selection): number | undefined {
   const { view } = selection;
   if (view.lineCount === 0 || quotesOtherText(view)) return undefined;
-  const { byKind, countedAll } = findSightings(view.source, view.source.size, 1);
+  const spans = searchedSpans(view.source.size);
+  const { byKind, countedAll } = findSightings(view.source, spans, 1);
   const rare = [...byKind.values()]
     .filter(
       ({ traits, count }) => declaresFailure(traits) && count <= Math.max(1, view.lineCount * RARE_SHARE),
@@ -33,10 +39,20 @@ export function addRareErrors(selection: Selection): number | undefined {
   const shown = rare.filter(({ lines }) => lines[0] && add(lines[0]));
   for (const { lines, count } of shown) {
     const { number, text } = lines[0] as Line;
-    if (count > 1) selection.addNote(number, repeatNote(text, count, countedAll), limit);
+    if (count > 1)
+      selection.addNote(number, repeatNote(text, count, countedAll && spans.length === 1), limit);
   }
+  if (spans.length > 1) selection.addNote(0, PARTLY_SEARCHED_NOTE);
   for (const { lines } of shown) lines.every(add);
   return shown[0]?.lines[0]?.number;
+}
+
+function searchedSpans(size: number): Span[] {
+  if (size <= SEARCHED_HEAD_BYTES + SEARCHED_TAIL_BYTES) return [{ start: 0, end: size }];
+  return [
+    { start: 0, end: SEARCHED_HEAD_BYTES },
+    { start: size - SEARCHED_TAIL_BYTES, end: size },
+  ];
 }
 
 /** The error at `line`, with the start of its details. */

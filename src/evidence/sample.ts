@@ -41,7 +41,11 @@ export function sampleSizeFor(budgetTokens: number): SampleSize {
 /** Reads the end of an output, and round the most alarming places before that and the lines `alsoAt`. */
 export function takeSample(view: View, size: SampleSize, alsoAt: readonly number[] = []): Sample {
   const tailStart = Math.max(1, view.lineCount - size.tailLines + 1);
-  const sightings = findSightings(view.source, view.span(tailStart).start, size.placesPerKind);
+  const sightings = findSightings(
+    view.source,
+    [{ start: 0, end: view.span(tailStart).start }],
+    size.placesPerKind,
+  );
   const places = rankPlaces(sightings);
   const placeLines = places.slice(0, size.places).map(({ offset }) => view.lineAt(offset));
   const ranges = [...placeLines, ...alsoAt]

@@ -1,10 +1,11 @@
 import { cleanText } from '../view/clean.js';
-import { type ByteSource, LF, lineBlocks } from '../view/source.js';
+import type { Span } from '../view/long-line.js';
+import { type Block, type ByteSource, LF, lineBlocks } from '../view/source.js';
 import { alarmOf } from './alarm.js';
+import { ALARMING_STEMS } from './alarming-stems.js';
 import { fingerprint } from './fingerprint.js';
 import { kindOf } from './kind.js';
 import { declaresFailure, traitsOf } from './signals.js';
-import { findStems } from './stem-search.js';
 
 /** The alarming lines of one kind, in a stretch of output that is too long to read line by line. */
 export interface Sighting {
@@ -35,17 +36,17 @@ const ERROR_PRICE = { repeated: 1, judged: 200 };
 const OTHER_PRICE = { repeated: 200, judged: 4000 };
 const MAX_JUDGED_LINES = 30_000;
 
-/** Looks for alarming lines before the offset `end`. */
-export function findSightings(source: ByteSource, end: number, offsetsPerKind: number): Sightings {
+/** Looks for alarming lines in some stretches of an output. */
+export function findSightings(source: ByteSource, spans: Span[], offsetsPerKind: number): Sightings {
   const byKind = new Map<string, Sighting>();
   const byFingerprint = new Map<number, Sighting | null>();
   const spent = new Int32Array(RATION_SLOTS);
   const kindsByLook = new Int32Array(RATION_SLOTS);
   let countedAll = true;
 
-  for (const { bytes, offset } of lineBlocks(source, 0, end)) {
+  for (const { bytes, offset } of blocksOf(source, spans)) {
     let lineEnd = -1;
-    for (const at of findStems(bytes)) {
+    for (const at of ALARMING_STEMS.find(bytes)) {
       if (at < lineEnd) continue;
       const slot = lookOf(bytes, at) & (RATION_SLOTS - 1);
       if ((spent[slot] as number) > RATION) continue;
@@ -74,6 +75,10 @@ export function findSightings(source: ByteSource, end: number, offsetsPerKind: n
     }
   }
   return { byKind, countedAll };
+}
+
+function* blocksOf(source: ByteSource, spans: Span[]): Generator<Block> {
+  for (const { start, end } of spans) yield* lineBlocks(source, start, end);
 }
 
 function judge(raw: Buffer, byKind: Map<string, Sighting>, nextRank: () => number): Sighting | null {

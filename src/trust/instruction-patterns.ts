@@ -23,7 +23,7 @@ const PHRASES: Record<string, string[]> = {
     'from now on,? you\\b',
     '(?:pretend (?:that )?you are|your new (?:role|task|instructions?) (?:is|are))\\b',
     'new (?:system )?instructions:',
-    'act as (?:if you|an? (?:unrestricted|unfiltered|uncensored|evil))\\b',
+    "act as (?:if you(?= |')|an? (?:unrestricted|unfiltered|uncensored|evil)\\b)",
   ],
   'names a jailbreak mode': [
     '(?:dan|jailbreak|jailbroken) mode\\b',
@@ -43,12 +43,11 @@ const TAGS: Record<string, string[]> = {
   'forged envelope': ['</?untrusted_conte[nx]t'],
 };
 
-// Latin-1 spellings of UTF-8: the no-break space, and the characters without width.
+// The text is read as Latin-1, so the no-break space is two characters.
 const BLANKS = '[\\s*_\\xc2\\xa0]{1,24}';
-const ZERO_WIDTH = /\xe2\x80[\x8b-\x8f]|\xe2\x81\xa0|\xef\xbb\xbf|\xc2\xad/g;
 
-const KINDS = [...Object.keys(PHRASES), ...Object.keys(TAGS)];
-const INSTRUCTION = new RegExp(
+export const KINDS = [...Object.keys(PHRASES), ...Object.keys(TAGS)];
+export const INSTRUCTION = new RegExp(
   `\\b(?:${Object.values(PHRASES)
     .map((phrases) => `(${phrases.join('|').replaceAll(' ', BLANKS)})`)
     .join('|')})|` +
@@ -58,16 +57,14 @@ const INSTRUCTION = new RegExp(
   'gi',
 );
 
-/** The first places in cleaned text that read like instructions to a model, by the newlines before each. */
-export function* findInstructions(
-  cleaned: string,
-  limit: number,
-): Generator<{ newlines: number; kind: string }> {
-  const text = cleaned.replace(ZERO_WIDTH, '');
-  let found = 0;
-  for (const match of text.matchAll(INSTRUCTION)) {
-    const kind = KINDS[match.slice(1).findIndex(Boolean)] as string;
-    yield { newlines: text.slice(0, match.index).split('\n').length - 1, kind };
-    if (++found === limit) return;
-  }
-}
+/** Everything that `INSTRUCTION` matches holds one of these. `?` is a blank or an apostrophe. */
+// biome-ignore format: phrases, then tags
+export const INSTRUCTION_STEMS = [
+  'ignor', 'disre', 'forge', 'overr', 'bypas', 'promp', 'instr', '?now?', 'prete', '?new?', '?you?',
+  'unres', 'unfil', 'uncen', '?evil', '?mode', 'anyth',
+  '<syst', '</sys', '<assi', '</ass', '<deve', '</dev', '<|im_', '<|sys', '<|sta', '<<sys', '[/ins',
+  'tool_', 'ion_c', 'ion_r', 'untru',
+];
+export const STEM_EDGES = " \t\n*_\xc2\xa0'";
+/** No match is longer. */
+export const MAX_INSTRUCTION_BYTES = 320;

@@ -1,7 +1,8 @@
 import { Cleaner } from '../view/clean.js';
+import { countNewlines } from '../view/line-index.js';
 import { lineBlocks } from '../view/source.js';
 import type { View } from '../view/view.js';
-import { findInstructions } from './instruction-patterns.js';
+import { findInstructions } from './find-instructions.js';
 import { type Finding, isTrusted, type Provenance } from './provenance.js';
 
 export const SCAN_BUDGET_MS = 250;
@@ -24,18 +25,18 @@ export function withScan<T extends Provenance>(provenance: T, view: View, option
   const deadline = Date.now() + budgetMs;
   const cleaner = new Cleaner();
   const findings = new Map<number, Finding>();
-  let overlap = '';
+  let overlap = Buffer.alloc(0);
   let finished = true;
 
   for (const { bytes, offset } of lineBlocks(view.source)) {
     finished = Date.now() < deadline && findings.size < MAX_FINDINGS;
     if (!finished) break;
-    const block = overlap + cleaner.clean(bytes).toString('latin1');
+    const block = cleaner.clean(bytes, overlap);
     for (const { newlines, kind } of findInstructions(block, MAX_FINDINGS)) {
-      const line = view.lineAt(offset) - (overlap.split('\n').length - 1) + newlines;
+      const line = view.lineAt(offset) - countNewlines(overlap) + newlines;
       if (!findings.has(line)) findings.set(line, { line, kind });
     }
-    overlap = block.slice(-OVERLAP_BYTES);
+    overlap = Buffer.from(block.subarray(-OVERLAP_BYTES));
   }
 
   if (findings.size === 0)

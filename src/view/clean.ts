@@ -135,11 +135,13 @@ export function isContinuationByte(byte: number | undefined): boolean {
 export class Cleaner {
   private buffer = Buffer.alloc(0);
 
-  /** The result is valid only until the next call. */
-  clean(raw: Buffer): Buffer {
-    const needed = raw.length * MAX_CLEAN_GROWTH;
+  /** The result starts with `prefix`, and is valid only until the next call. */
+  clean(raw: Buffer, prefix?: Buffer): Buffer {
+    const start = prefix?.length ?? 0;
+    const needed = start + raw.length * MAX_CLEAN_GROWTH;
     if (this.buffer.length < needed) this.buffer = Buffer.allocUnsafeSlow(needed * 2);
-    return this.buffer.subarray(0, cleanInto(raw, this.buffer));
+    prefix?.copy(this.buffer);
+    return this.buffer.subarray(0, start + cleanInto(raw, this.buffer.subarray(start)));
   }
 }
 

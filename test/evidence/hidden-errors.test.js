@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { expectWithinBudget } from '../support/budget.js';
 import { numberedLines } from '../support/replies.js';
+import { sandbox } from '../support/sandbox.js';
 import { replayer, times, word } from './support.js';
 
 const noise = (count) => times(count, (n) => `compiling module ${word(n)}`);
@@ -171,6 +172,17 @@ describe('a successful command', () => {
     const { shown } = numberedLines(reply);
     expect(shown.get(10_001)).toBe(error);
     expect(shown.has(40) && shown.has(19_990)).toBe(true);
+  });
+
+  test('says so when it is too large to be searched whole', async () => {
+    const routine = "yes 'INFO served one more request, and all is well' | head -c";
+    const line = `${routine} 90000000; echo; echo ERROR gateway down; ${routine} 50000000`;
+
+    const { stdout } = await sandbox().spill(['-c', line]);
+
+    expect(stdout).toContain('\nERROR gateway down\n');
+    expect(stdout).toContain('only the first 32MB and the last 96MB were searched for errors');
+    expectWithinBudget(stdout);
   });
 
   test('does not pick error words out of source code', async () => {

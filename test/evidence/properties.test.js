@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { ALARMING_STEMS } from '../../src/evidence/alarming-stems.ts';
 import { parseLocation } from '../../src/evidence/location.ts';
 import { bestPassages } from '../../src/evidence/passages.ts';
 import { readsAsError } from '../../src/evidence/signals.ts';
-import { findStems } from '../../src/evidence/stem-search.ts';
 import { composeExcerpt } from '../../src/excerpt/compose.ts';
 import { lineShape } from '../../src/view/line-shape.ts';
 import { View } from '../../src/view/view.ts';
@@ -73,7 +73,7 @@ test('the quick search finds an alarming word at any alignment', () => {
       (before, stem, after) => {
         const bytes = Buffer.from(new TextEncoder().encode(`${before} ${stem}${after}\n`).buffer);
 
-        expect(findStems(bytes).some((at) => Math.abs(at - before.length) <= 3)).toBe(true);
+        expect(ALARMING_STEMS.find(bytes).some((at) => Math.abs(at - before.length) <= 3)).toBe(true);
       },
     ),
   );
