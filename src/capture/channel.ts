@@ -5,13 +5,21 @@ import type { PipeEnds } from './real-pipes.js';
 const READ_BYTES = 128 * 1024;
 const UNBLOCK_CHECK_MS = 1;
 const UNBLOCK_CHECKS = 60_000;
+const TINY_READ_BYTES = 512;
+const TINY_READS_PER_MS = 8;
 
 /** Reads a pipe or socket into one reused buffer. */
 export function readPipe(fd: number, onChunk: (chunk: Buffer) => void): Socket {
   const buffer = Buffer.allocUnsafeSlow(READ_BYTES);
+  let tiny = { atMs: 0, reads: 0 };
   const callback = (length: number) => {
     onChunk(buffer.subarray(0, length));
-    return true;
+    if (length >= TINY_READ_BYTES) return true;
+    if (tiny.atMs !== Date.now()) tiny = { atMs: Date.now(), reads: 0 };
+    if (++tiny.reads < TINY_READS_PER_MS) return true;
+    // Waking for each of a flood of tiny writes slows the writer too, so they are left to gather.
+    setTimeout(() => socket.resume(), 1);
+    return false;
   };
   const options: SocketConstructorOpts & { onread: OnReadOpts } = {
     fd,
@@ -19,7 +27,8 @@ export function readPipe(fd: number, onChunk: (chunk: Buffer) => void): Socket {
     writable: false,
     onread: { buffer, callback },
   };
-  return new Socket(options);
+  const socket = new Socket(options);
+  return socket;
 }
 
 type BlockableSocket = Socket & { _handle?: { setBlocking(blocking: boolean): void } };
