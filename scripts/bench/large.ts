@@ -14,8 +14,22 @@ export function benchCapture(rig: Rig, log: Buffer): void {
     ...rig.capture(file),
     argv: ['sh', '-c', `cat ${file} | "$@"`, 'sh', ...rig.spill().argv],
   };
+  // A virtual machine hands idle memory back to its host, and fetching it again would swamp what is compared.
+  const warm = (job: Job): Job => ({
+    ...job,
+    prepare() {
+      job.prepare?.();
+      rig.once(rig.shell(`cat ${file} ${file} > copy; rm copy`));
+    },
+  });
   const [tee, limit, passing, failing, stdin] = rig.compare(
-    [rig.teeAndTail(file), copy, rig.capture(file), rig.capture(file, 1), piped],
+    [
+      warm(rig.teeAndTail(file)),
+      warm(copy),
+      warm(rig.capture(file)),
+      warm(rig.capture(file, 1)),
+      warm(piped),
+    ],
     5,
   );
   report('cat | cat > file, 1 GiB (the limit)', limit, TEE, tee);
@@ -25,7 +39,7 @@ export function benchCapture(rig: Rig, log: Buffer): void {
 
   writeInput(file, generated('one huge line'), 700 * MB);
   // `tail` would hold the whole line.
-  const [lineCopy, line] = rig.compare([copy, rig.capture(file, 1)], 1);
+  const [lineCopy, line] = rig.compare([warm(copy), warm(rig.capture(file, 1))], 3);
   report('700 MB without a newline, failing', line, 'cat | cat > file', lineCopy, FLAT);
 
   for (const writes of [100_000, 1_000_000]) {

@@ -79,8 +79,15 @@ export class Rig {
     }) as { [Index in keyof Jobs]: Timing };
   }
 
+  /** Launching from this large process takes milliseconds, which would flatter every ratio to a quick reference. */
   once(job: Job): Timing & { stdout: string } {
+    const launchMs = Math.min(...[1, 2, 3].map(() => this.launch({ argv: ['true'] }).ms));
     job.prepare?.();
+    const timing = this.launch(job);
+    return { ...timing, ms: timing.ms - launchMs };
+  }
+
+  private launch(job: Job): Timing & { stdout: string } {
     const memoryFile = this.path('peak');
     const limited = job.limitMs ? ['timeout', '-s', 'KILL', `${job.limitMs / 1000}`, ...job.argv] : job.argv;
     const [program, ...args] = existsSync(GNU_TIME)
