@@ -14,50 +14,70 @@ export interface Offer {
 }
 
 const PRICE_STEPS = 11;
+/** Near enough to stop looking. */
+const FULL_SHARE = 0.98;
 
 /**
  * The passages with the most value for about `room`. At a given price per unit of cost, one pass finds the
  * best ones exactly, so this looks for the lowest price at which they fit.
  */
 export function bestPassages(offer: Offer, room: number): Passage[] {
-  let best: Passage[] = [];
+  let best: Plan | undefined;
   let [low, high] = [-16, 1];
-  for (let step = 0; step < PRICE_STEPS; step++) {
+  for (let step = 0; step < PRICE_STEPS && (best?.cost ?? 0) < room * FULL_SHARE; step++) {
     const logPrice = (low + high) / 2;
-    const { passages, cost } = passagesAt(offer, Math.exp(logPrice));
-    if (cost > room) low = logPrice;
-    else [high, best] = [logPrice, passages];
+    const plan = planAt(offer, Math.exp(logPrice));
+    if (plan.cost > room) low = logPrice;
+    else [high, best] = [logPrice, plan];
   }
-  return best;
+  return best ? passagesOf(best) : [];
+}
+
+interface Plan {
+  /** For each item, and one past the last: whether it `OPENS` a passage, and whether one `CLOSES` before it. */
+  moves: Uint8Array;
+  cost: number;
 }
 
 const OPENS = 1;
 const CLOSES = 2;
 
-function passagesAt({ values, costs, breaks, passageCost }: Offer, price: number) {
-  const moves = new Uint8Array(values.length);
-  // The best profit so far if the latest item is taken, less the best if it is left.
+function planAt({ values, costs, breaks, passageCost }: Offer, price: number): Plan {
+  const moves = new Uint8Array(values.length + 1);
+  const openingPrice = price * passageCost;
+  // The best profit so far if the latest item is taken, less the best if it is left; and the costs of both.
   let lead = Number.NEGATIVE_INFINITY;
+  let costIfTaken = 0;
+  let costIfLeft = 0;
   for (let at = 0; at < values.length; at++) {
-    const ifLeft = Math.max(lead, 0);
-    const ifOpened = ifLeft - price * passageCost;
-    const opens = breaks[at] !== 0 || ifOpened > lead;
-    moves[at] = (opens ? OPENS : 0) | (lead > 0 ? CLOSES : 0);
-    lead = (opens ? ifOpened : lead) + (values[at] as number) - price * (costs[at] as number) - ifLeft;
-  }
-
-  const passages: Passage[] = [];
-  let cost = 0;
-  let last = lead > 0 ? values.length - 1 : -1;
-  for (let at = values.length - 1; at >= 0; at--) {
-    const move = moves[at] as number;
-    if (last >= 0) cost += costs[at] as number;
-    if (last >= 0 && !(move & OPENS)) continue;
-    if (last >= 0) {
-      passages.push({ first: at, last });
-      cost += passageCost;
+    let move = 0;
+    if (lead > 0) {
+      move = CLOSES;
+      lead = 0;
+      costIfLeft = costIfTaken;
     }
+    if (breaks[at] !== 0 || lead < -openingPrice) {
+      move |= OPENS;
+      lead = -openingPrice;
+      costIfTaken = costIfLeft + passageCost;
+    }
+    const cost = costs[at] as number;
+    moves[at] = move;
+    lead += (values[at] as number) - price * cost;
+    costIfTaken += cost;
+  }
+  moves[values.length] = lead > 0 ? CLOSES : 0;
+  return { moves, cost: lead > 0 ? costIfTaken : costIfLeft };
+}
+
+function passagesOf({ moves }: Plan): Passage[] {
+  const passages: Passage[] = [];
+  let last = -1;
+  for (let at = moves.length - 1; at >= 0; at--) {
+    const move = moves[at] as number;
+    if (last >= 0 && !(move & OPENS)) continue;
+    if (last >= 0) passages.push({ first: at, last });
     last = move & CLOSES ? at - 1 : -1;
   }
-  return { passages, cost };
+  return passages;
 }

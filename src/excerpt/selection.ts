@@ -3,7 +3,8 @@ import { type FittedLine, fitLine } from '../view/fitted-line.js';
 import type { View } from '../view/view.js';
 import { gapMarker, type Part } from './parts.js';
 
-const SHORTEST_MARKER_LENGTH = gapMarker({ first: 1, last: 1 }).length;
+/** Far more than a marker, since shortening a line costs more than reading it. */
+const MEASURED_BYTES = 1024;
 
 /** The lines chosen for an excerpt so far. It pays for the gap markers too, and never overspends. */
 export class Selection {
@@ -13,6 +14,7 @@ export class Selection {
   spent: Cost;
   private readonly chosen = new Map<number, FittedLine>();
   private readonly notes = new Map<number, string>();
+  private readonly lengths = new Map<number, number>();
   private readonly defuse: (text: string) => string;
 
   /** `highestLine` is the largest number that a marker may have to print. */
@@ -99,6 +101,12 @@ export class Selection {
     return fitLine((maxBytes) => this.defuse(this.view.text(line, maxBytes)), allowance);
   }
 
+  private lengthOf(line: number): number {
+    const length = this.lengths.get(line) ?? this.view.text(line, MEASURED_BYTES).length;
+    this.lengths.set(line, length);
+    return length;
+  }
+
   private isOpen(line: number): boolean {
     return line >= 1 && line <= this.view.lineCount && !this.has(line);
   }
@@ -108,7 +116,7 @@ export class Selection {
     let length = 0;
     let far = line;
     for (; this.isOpen(far + step); far += step) {
-      length += this.view.text(far + step, SHORTEST_MARKER_LENGTH).length + 1;
+      length += this.lengthOf(far + step) + 1;
       if (length > this.markerCost.bytes) return line;
     }
     return far;

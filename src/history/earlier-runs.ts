@@ -11,7 +11,7 @@ export function* earlierRuns(
   const key = runKey(record);
   if (key === undefined) return;
   let isEarlier = false;
-  for (const entry of readJournal(folder.path)) {
+  for (const entry of readJournal(folder.path, key)) {
     if (isEarlier && entry.key === key) yield entry;
     isEarlier ||= entry.file === file;
   }

@@ -45,28 +45,28 @@ export function countNewlines(bytes: Buffer, start = 0, end = bytes.length): num
   for (let at = start; at < alignedStart; at++) if (bytes[at] === LF) count++;
   for (let at = alignedStart + wordCount * 4; at < end; at++) if (bytes[at] === LF) count++;
   if (wordCount === 0) return count;
-  return count + countInWords(new Int32Array(bytes.buffer, bytes.byteOffset + alignedStart, wordCount));
+  const words = new Int32Array(bytes.buffer, bytes.byteOffset + alignedStart, wordCount);
+  for (let at = 0; at < wordCount; at += LANE_WORDS)
+    count += countInWords(words, at, Math.min(wordCount, at + LANE_WORDS));
+  return count;
 }
 
+/** Each byte of `lanes` is a counter, which this many words cannot overflow. */
+const LANE_WORDS = 252;
+
 // Four bytes per operation and no branch, so the cost does not depend on the length of the lines.
-function countInWords(words: Int32Array): number {
-  let otherBytes = 0;
-  for (let at = 0; at < words.length; ) {
-    // Each byte of `lanes` is a counter, which 252 words cannot overflow.
-    const stop = Math.min(words.length, at + 252);
-    let lanes = 0;
-    for (; at < stop; at += 4) {
-      lanes =
-        (lanes +
-          flagOtherBytes(words[at] as number) +
-          flagOtherBytes(words[at + 1] as number) +
-          flagOtherBytes(words[at + 2] as number) +
-          flagOtherBytes(words[at + 3] as number)) |
-        0;
-    }
-    otherBytes += (lanes & 255) + ((lanes >>> 8) & 255) + ((lanes >>> 16) & 255) + (lanes >>> 24);
+function countInWords(words: Int32Array, start: number, end: number): number {
+  let lanes = 0;
+  for (let at = start; at < end; at = (at + 4) | 0) {
+    lanes =
+      (lanes +
+        flagOtherBytes(words[at] as number) +
+        flagOtherBytes(words[at + 1] as number) +
+        flagOtherBytes(words[at + 2] as number) +
+        flagOtherBytes(words[at + 3] as number)) |
+      0;
   }
-  return words.length * 4 - otherBytes;
+  return (end - start) * 4 - (lanes & 255) - ((lanes >>> 8) & 255) - ((lanes >>> 16) & 255) - (lanes >>> 24);
 }
 
 /** Sets the low bit of each byte that is not LF. */
