@@ -1,8 +1,8 @@
 import type { StreamName } from '../capture/capture.js';
 import { Recorder } from '../capture/recorder.js';
-import type { Pointer } from '../excerpt/header.js';
 import type { Outcome } from '../outcome.js';
 import type { Options, Settings } from '../settings/settings.js';
+import type { Pointer } from '../store/pointer.js';
 import type { OutputRecord } from '../store/sidecar.js';
 import { type InlineLimits, PassThrough } from './pass-through.js';
 import { excerptReply, type OutputChunk, type Reply, recordFields } from './reply.js';

@@ -1,5 +1,4 @@
 import { SpillError } from '../errors.js';
-import { noteLine } from '../excerpt/header.js';
 import { budgetWords, type FrameOptions, NEXT_PAGE } from '../read/frame.js';
 import { describeOutput, type ListedOutput } from '../read/listed-output.js';
 import { type Palette, PLAIN } from '../read/palette.js';
@@ -11,7 +10,7 @@ import { likelyOutputs, newestFirst } from '../store/location.js';
 import { totalBytes } from '../store/retention.js';
 import { sessionFolders } from '../store/session-folder.js';
 import { fitsTokens } from '../view/cost.js';
-import { formatCount, formatSize, pluralize } from '../view/format.js';
+import { formatCount, formatSize, noteLine, pluralize } from '../view/format.js';
 
 export interface ListOptions extends FrameOptions {
   /** Every session, not only this one. */

@@ -1,12 +1,12 @@
 import type { StreamName } from '../capture/capture.js';
 import { bestEffort } from '../errors.js';
 import { composeExcerpt, type Excerpt, type ExcerptRequest } from '../excerpt/compose.js';
-import type { Pointer } from '../excerpt/header.js';
 import { consultHistory } from '../history/history.js';
-import { withJointTrust } from '../history/joint-trust.js';
 import { type Outcome, succeeded } from '../outcome.js';
 import type { Settings } from '../settings/settings.js';
+import type { Pointer } from '../store/pointer.js';
 import type { OutputRecord } from '../store/sidecar.js';
+import { withJointTrust } from '../trust/joint-trust.js';
 import type { Provenance } from '../trust/provenance.js';
 
 export interface OutputChunk {

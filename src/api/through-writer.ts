@@ -1,6 +1,6 @@
 import { bestEffort, errorCode, errorMessage } from '../errors.js';
+import { randomCallId } from '../ids.js';
 import type { Settings } from '../settings/settings.js';
-import { randomCallId } from '../store/ids.js';
 import { DEFAULT_EXTENSION } from '../store/layout.js';
 import { findByPath } from '../store/refs.js';
 import type { OutputRecord } from '../store/sidecar.js';

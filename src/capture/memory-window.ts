@@ -1,5 +1,5 @@
-import type { UnsavedMiddle } from '../excerpt/unsaved-middle.js';
 import { countNewlines } from '../view/line-index.js';
+import type { UnsavedMiddle } from '../view/view.js';
 import { View } from '../view/view.js';
 
 export const WINDOW_BYTES = 1024 * 1024;

@@ -3,7 +3,7 @@ import { closeSync, constants, fchmodSync, openSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { bestEffort } from '../errors.js';
-import { randomCallId } from '../store/ids.js';
+import { randomCallId } from '../ids.js';
 
 export interface PipeEnds {
   readFd: number;

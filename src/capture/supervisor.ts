@@ -2,7 +2,7 @@ import { bestEffort } from '../errors.js';
 import { listProcesses, type ProcessEntry, withDescendants } from './process-tree.js';
 import { Sentinel } from './sentinel.js';
 
-export const KILL_GRACE_MS = 5000;
+const KILL_GRACE_MS = 5000;
 /** Quick commands end before this, and never pay for a sentinel. */
 const SENTINEL_AFTER_MS = 50;
 const SURVIVOR_CHECK_MS = 50;

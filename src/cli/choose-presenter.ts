@@ -1,8 +1,8 @@
+import { type Presentation, type Presenter, plainPresenter } from '../console/presenter.js';
+import { isTerminal, STDERR, STDOUT } from '../console/print.js';
 import { SpillError } from '../errors.js';
 import { readSwitch, type Settings } from '../settings/settings.js';
 import { isTrusted } from '../trust/provenance.js';
-import { type Presentation, type Presenter, plainPresenter } from './presenter.js';
-import { isTerminal, STDERR, STDOUT } from './print.js';
 
 export type PresentationFlags = Partial<Omit<Presentation, 'trusted'>>;
 

@@ -1,6 +1,6 @@
+import { NOTHING_RAN, reportFailure } from '../console/failure.js';
+import { type Exit, exitProcess } from '../console/signals.js';
 import { isHarness } from '../integrations/harnesses.js';
-import { NOTHING_RAN, reportFailure } from './failure.js';
-import { type Exit, exitProcess } from './signals.js';
 
 async function main(argv: string[]): Promise<Exit> {
   if (process.env.GEMINI_CLI) (await import('../integrations/gemini/session.js')).joinNotedSession();

@@ -1,7 +1,7 @@
 import type { Intake } from '../api/intake.js';
+import { latestLine } from '../console/notices.js';
+import { print, STDERR } from '../console/print.js';
 import { formatDuration, pluralize } from '../view/format.js';
-import { latestLine } from './notices.js';
-import { print, STDERR } from './print.js';
 
 const FIRST_DRAW_MS = 700;
 const REDRAW_MS = 200;

@@ -1,10 +1,10 @@
 import { fstatSync } from 'node:fs';
 import type { Reply } from '../api/reply.js';
+import { type Presentation, type Presenter, plainPresenter } from '../console/presenter.js';
+import { isTerminal, print, STDERR, STDOUT } from '../console/print.js';
 import { succeeded } from '../outcome.js';
 import type { Palette } from '../read/palette.js';
 import { stdoutPalette } from './colour.js';
-import { type Presentation, type Presenter, plainPresenter } from './presenter.js';
-import { isTerminal, print, STDERR, STDOUT } from './print.js';
 import { StatusLine } from './status-line.js';
 
 /** For a person: a live status line, and an excerpt in which spill's own lines stand back. */
@@ -32,7 +32,7 @@ export function terminalPresenter(presentation: Presentation): Presenter {
   };
 }
 
-export function paintExcerpt(reply: Reply, palette: Palette): string {
+function paintExcerpt(reply: Reply, palette: Palette): string {
   const lines = reply.text.split('\n');
   const headerEnd = lines.indexOf('');
   const statusColour =

@@ -1,12 +1,12 @@
 import { argvOf, type Command, type RunOptions, startCommand } from '../api/run.js';
 import { spawnChild, stdioWith } from '../capture/spawn.js';
 import { Supervisor } from '../capture/supervisor.js';
+import type { Presenter } from '../console/presenter.js';
+import { leadToSamePlace, STDERR, STDOUT } from '../console/print.js';
+import { type Exit, SignalRelay } from '../console/signals.js';
 import { readSwitch, resolveSettings, type Settings } from '../settings/settings.js';
 import { choosePresenter, type PresentationFlags } from './choose-presenter.js';
 import { inheritedFds } from './inherited-fds.js';
-import type { Presenter } from './presenter.js';
-import { leadToSamePlace, STDERR, STDOUT } from './print.js';
-import { type Exit, SignalRelay } from './signals.js';
 
 export type WrapFlags = RunOptions & PresentationFlags;
 
@@ -17,7 +17,7 @@ export async function wrap(command: Command, flags: WrapFlags): Promise<Exit> {
   return runPresented(command, settings, flags, await choosePresenter(settings, flags));
 }
 
-export async function runPresented(
+async function runPresented(
   command: Command,
   settings: Settings,
   options: RunOptions,
@@ -40,7 +40,7 @@ export async function runPresented(
 }
 
 /** Runs a command on spill's own descriptors. */
-export async function runUncaptured(command: Command): Promise<Exit> {
+async function runUncaptured(command: Command): Promise<Exit> {
   const stdio = stdioWith(['inherit', 'inherit', 'inherit'], inheritedFds());
   const signals = new SignalRelay();
   const child = await spawnChild(argvOf(command, process.env), { stdio });

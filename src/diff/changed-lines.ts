@@ -1,4 +1,4 @@
-import { everyLine } from '../outline/each-line.js';
+import { everyLine } from '../view/each-line.js';
 import type { View } from '../view/view.js';
 import { stableText } from './stable-text.js';
 

@@ -1,12 +1,10 @@
-import { noteLine } from '../excerpt/header.js';
-import { withJointTrust } from '../history/joint-trust.js';
 import { describeStatus } from '../outcome.js';
-import { formatAge } from '../read/age.js';
 import { Room } from '../read/room.js';
 import type { StoredOutput } from '../store/stored-output.js';
 import { envelopeFor } from '../trust/envelope.js';
+import { withJointTrust } from '../trust/joint-trust.js';
 import type { TrustClass } from '../trust/provenance.js';
-import { oneLine } from '../view/format.js';
+import { formatAge, noteLine, oneLine } from '../view/format.js';
 import type { Comparison } from './compare.js';
 import type { Failure } from './failures.js';
 import { listSections, type NumberedLine, type Section } from './listing.js';

@@ -1,10 +1,10 @@
 import { SpillError } from '../errors.js';
-import { earlierRuns, savedOutputOf, whyMissing } from '../history/earlier-runs.js';
-import { formatAge } from '../read/age.js';
 import type { Settings } from '../settings/settings.js';
+import { earlierRuns, savedOutputOf, whyMissing } from '../store/earlier-runs.js';
 import { storeCommand } from '../store/hints.js';
 import type { OutputLocation } from '../store/location.js';
 import type { StoredOutput } from '../store/stored-output.js';
+import { formatAge } from '../view/format.js';
 
 /** The run before `newer` of the same command in the same folder. An older one must not answer for it. */
 export function previousRun({ location, record, saved }: StoredOutput, settings: Settings): OutputLocation {

@@ -1,5 +1,5 @@
-import { addEnd, addHeadAndTail, lineAllowanceOf } from '../excerpt/head-and-tail.js';
-import type { Selection } from '../excerpt/selection.js';
+import { addEnd, addHeadAndTail, lineAllowanceOf } from '../selection/head-and-tail.js';
+import type { Selection } from '../selection/selection.js';
 import { addCost, BYTES_PER_TOKEN } from '../view/cost.js';
 import { type Block, essentialsOf, findBlocks } from './blocks.js';
 import { headingOf } from './heading.js';

@@ -1,4 +1,4 @@
-import type { Selection } from '../excerpt/selection.js';
+import type { Selection } from '../selection/selection.js';
 import { addCost, NO_COST } from '../view/cost.js';
 import type { Span } from '../view/long-line.js';
 import type { View } from '../view/view.js';

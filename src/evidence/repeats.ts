@@ -1,4 +1,4 @@
-import type { Selection } from '../excerpt/selection.js';
+import type { Selection } from '../selection/selection.js';
 import { formatCount, oneLine } from '../view/format.js';
 import type { Block } from './blocks.js';
 import type { Line } from './lines.js';

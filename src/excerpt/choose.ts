@@ -3,8 +3,8 @@ import type { Precedent } from '../evidence/rank.js';
 import { addRareErrors } from '../evidence/rare-errors.js';
 import { type Sample, sampleSizeFor, takeSample } from '../evidence/sample.js';
 import { type Outcome, succeeded } from '../outcome.js';
-import { addHeadAndTail, DEFAULT_HEAD_PERCENT } from './head-and-tail.js';
-import type { Selection } from './selection.js';
+import { addHeadAndTail, DEFAULT_HEAD_PERCENT } from '../selection/head-and-tail.js';
+import type { Selection } from '../selection/selection.js';
 
 export interface Choice {
   outcome: Outcome;

@@ -1,17 +1,18 @@
 import { findOutline } from '../outline/outline.js';
 import type { Outline } from '../outline/outliner.js';
+import { countShownLines, gapMarker, type Part, partLines } from '../selection/parts.js';
+import { Selection } from '../selection/selection.js';
+import type { Pointer } from '../store/pointer.js';
 import { envelopeFor } from '../trust/envelope.js';
 import type { Provenance } from '../trust/provenance.js';
 import { isBinary } from '../view/binary.js';
 import { addCost, lineCost } from '../view/cost.js';
 import { carriageReturnNote } from '../view/redraws.js';
-import type { View } from '../view/view.js';
+import type { UnsavedMiddle, View } from '../view/view.js';
 import { type Choice, chooseLines } from './choose.js';
 import { chooseFrame } from './frame.js';
-import { binaryStatusLine, type Pointer, statusLine } from './header.js';
-import { countShownLines, gapMarker, type Part, partLines } from './parts.js';
-import { Selection } from './selection.js';
-import { restoreLineNumbers, type UnsavedMiddle } from './unsaved-middle.js';
+import { binaryStatusLine, statusLine } from './header.js';
+import { restoreLineNumbers } from './unsaved-middle.js';
 
 export interface ExcerptRequest extends Choice {
   view: View;

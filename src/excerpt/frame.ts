@@ -1,7 +1,8 @@
+import type { Pointer } from '../store/pointer.js';
 import type { Envelope } from '../trust/envelope.js';
 import { addCost, allowanceFor, type Cost, lineCost } from '../view/cost.js';
-import { oneLine } from '../view/format.js';
-import { noteLine, type Pointer, pathLine, readHint } from './header.js';
+import { noteLine, oneLine } from '../view/format.js';
+import { pathLine, readHint } from './header.js';
 
 export interface FrameRequest {
   budgetTokens: number;

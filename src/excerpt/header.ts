@@ -1,14 +1,6 @@
 import { describeOutcome, type Outcome } from '../outcome.js';
+import type { Pointer } from '../store/pointer.js';
 import { formatCount, formatSize, pluralize } from '../view/format.js';
-
-/** Where a saved output is, and how a shell line names it. */
-export interface Pointer {
-  path: string;
-  /** Already quoted for a shell. Empty if `spill read` cannot open the output. */
-  ref: string;
-  /** The shell words that start spill for this reader. */
-  program: string;
-}
 
 export interface Totals {
   bytes: number;
@@ -37,8 +29,4 @@ export function pathLine({ path }: Pointer): string {
 /** `where` is the `spill read` option that opens the most useful omitted place. */
 export function readHint({ ref, program }: Pointer, where: string): string {
   return `Page it with \`${program} read ${ref} ${where}\`, or narrow it with \`${program} grep PATTERN ${ref}\`.`;
-}
-
-export function noteLine(note: string): string {
-  return `[spill: ${note}]`;
 }

@@ -1,11 +1,5 @@
-import type { Part } from './parts.js';
-
-/** Lines that memory did not hold. In the view, the line after `afterLine` follows at once. */
-export interface UnsavedMiddle {
-  afterLine: number;
-  lines: number;
-  bytes: number;
-}
+import type { Part } from '../selection/parts.js';
+import type { UnsavedMiddle } from '../view/view.js';
 
 /** Gives parts the output's true line numbers, and counts the unsaved lines as omitted. */
 export function restoreLineNumbers(parts: Part[], { afterLine, lines }: UnsavedMiddle): Part[] {

@@ -1,9 +1,8 @@
 import { SpillError } from '../errors.js';
-import { noteLine } from '../excerpt/header.js';
 import type { Frame } from '../read/frame.js';
 import { type Palette, PLAIN } from '../read/palette.js';
 import { fitLine } from '../view/fitted-line.js';
-import { formatCount, oneLine, pluralize } from '../view/format.js';
+import { formatCount, noteLine, oneLine, pluralize } from '../view/format.js';
 import { type Answer, describeCount } from './answer.js';
 import { nextPageLine } from './footer.js';
 import { type Grouping, groupMatches, MAX_GROUPS, type MatchGroup } from './groups.js';

@@ -1,6 +1,5 @@
-import { noteLine } from '../excerpt/header.js';
 import type { Frame } from '../read/frame.js';
-import { formatCount, pluralize } from '../view/format.js';
+import { formatCount, noteLine, pluralize } from '../view/format.js';
 import { type Answer, describeCount } from './answer.js';
 import { nextPageLine } from './footer.js';
 import { findHits } from './hits.js';

@@ -2,16 +2,16 @@ import { findFailures } from '../diff/failures.js';
 import { describeChanges, matchFailures } from '../diff/match-failures.js';
 import type { Precedent } from '../evidence/rank.js';
 import { type Sample, type SampleSize, sampleSizeFor, takeSample } from '../evidence/sample.js';
-import type { Pointer } from '../excerpt/header.js';
-import { formatAge } from '../read/age.js';
 import type { Settings } from '../settings/settings.js';
+import { earlierRuns, savedOutputOf } from '../store/earlier-runs.js';
 import type { JournalEntry } from '../store/journal.js';
+import type { Pointer } from '../store/pointer.js';
 import { findByPath } from '../store/refs.js';
 import type { OutputRecord } from '../store/sidecar.js';
 import { openOutput, type StoredOutput } from '../store/stored-output.js';
 import type { Provenance } from '../trust/provenance.js';
+import { formatAge } from '../view/format.js';
 import type { View } from '../view/view.js';
-import { earlierRuns, savedOutputOf } from './earlier-runs.js';
 import { compareWithPass } from './novelty.js';
 
 /** What earlier runs of the same command add to a failing excerpt. */

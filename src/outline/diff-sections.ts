@@ -1,5 +1,5 @@
+import { detached, everyLine } from '../view/each-line.js';
 import type { View } from '../view/view.js';
-import { detached, everyLine } from './each-line.js';
 
 export interface DiffSection {
   kind: 'commit' | 'file';

@@ -1,5 +1,5 @@
+import { detached, everyLine } from '../view/each-line.js';
 import { pluralize } from '../view/format.js';
-import { detached, everyLine } from './each-line.js';
 import { fullestFitting, type Outline, type Outliner } from './outliner.js';
 
 const MAX_PATH_LENGTH = 400;

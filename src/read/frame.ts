@@ -1,13 +1,11 @@
-import { noteLine } from '../excerpt/header.js';
 import { describeStatus } from '../outcome.js';
 import type { Options, Settings } from '../settings/settings.js';
 import { idOf } from '../store/layout.js';
 import type { StoredOutput } from '../store/stored-output.js';
 import { type Envelope, envelopeFor } from '../trust/envelope.js';
 import { allowanceFor, isWithin } from '../view/cost.js';
-import { oneLine, shellQuote } from '../view/format.js';
+import { formatAge, noteLine, oneLine, shellQuote } from '../view/format.js';
 import { carriageReturnNote } from '../view/redraws.js';
-import { formatAge } from './age.js';
 import { type Palette, PLAIN } from './palette.js';
 import { Room } from './room.js';
 

@@ -1,5 +1,4 @@
-import { noteLine } from '../excerpt/header.js';
-import { formatCount } from '../view/format.js';
+import { formatCount, noteLine } from '../view/format.js';
 import type { Span } from '../view/long-line.js';
 import { LF, readBytes } from '../view/source.js';
 import type { View } from '../view/view.js';

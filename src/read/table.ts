@@ -1,6 +1,5 @@
 import { describeStatus } from '../outcome.js';
-import { formatCount, formatSize } from '../view/format.js';
-import { formatAge } from './age.js';
+import { formatAge, formatCount, formatSize } from '../view/format.js';
 import type { ListedOutput } from './listed-output.js';
 import type { Palette } from './palette.js';
 

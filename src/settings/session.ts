@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { isValidId, shortHash } from '../store/ids.js';
+import { isValidId, shortHash } from '../ids.js';
 
 const SESSION_VARIABLES = [
   'CLAUDE_CODE_SESSION_ID',

@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { bestEffort } from '../errors.js';
-import { checkId } from '../store/ids.js';
+import { checkId } from '../ids.js';
 import {
   type ProducerSource,
   type Provenance,

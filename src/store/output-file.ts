@@ -11,8 +11,8 @@ import {
 } from 'node:fs';
 import { basename, join } from 'node:path';
 import { bestEffort, errorCode, SpillError } from '../errors.js';
+import { randomCallId } from '../ids.js';
 import { type ByteSource, fileSource, lineBlocks } from '../view/source.js';
-import { randomCallId } from './ids.js';
 import { appendToJournal } from './journal.js';
 import { DEFAULT_EXTENSION, JOURNAL_NAME, PART_SUFFIX, SIDECAR_SUFFIX } from './layout.js';
 import { currentOwner, HEARTBEAT_MS } from './owner.js';

@@ -1,6 +1,14 @@
-import type { Pointer } from '../excerpt/header.js';
 import type { Settings } from '../settings/settings.js';
 import { shellQuote } from '../view/format.js';
+
+/** Where a saved output is, and how a shell line names it. */
+export interface Pointer {
+  path: string;
+  /** Already quoted for a shell. Empty if `spill read` cannot open the output. */
+  ref: string;
+  /** The shell words that start spill for this reader. */
+  program: string;
+}
 
 /** The shortest ref that a later `spill read`, given no options, is sure to resolve. */
 export function pointerTo(

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { SpillError } from '../errors.js';
+import { isValidId, MAX_FILE_NAME_BYTES } from '../ids.js';
 import { invalidOption } from '../settings/quantities.js';
 import type { Settings } from '../settings/settings.js';
 import { oneLine, shellQuote } from '../view/format.js';
 import { LATEST, storeCommand } from './hints.js';
-import { isValidId, MAX_FILE_NAME_BYTES } from './ids.js';
 import { latestOutput } from './latest.js';
 import { callOf, DEFAULT_EXTENSION, PART_SUFFIX } from './layout.js';
 import { isReadable, type OutputLocation, sweptError } from './location.js';
@@ -84,7 +84,7 @@ function findInSession(folder: SessionFolder, id: string): OutputLocation[] {
   return readable([...folder.candidates().keys()].filter((file) => callOf(file) === id));
 }
 
-export function missingRefError(ref: string, settings: Settings, realTool?: string): SpillError {
+function missingRefError(ref: string, settings: Settings, realTool?: string): SpillError {
   const shown = oneLine(ref);
   const { program, cwd } = settings;
   if (existsSync(resolve(cwd, ref))) {

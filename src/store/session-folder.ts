@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, rmdirSync, type Stats, unlinkSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { bestEffort, errorCode, errorMessage, SpillError } from '../errors.js';
-import { isValidId, MAX_FILE_NAME_BYTES } from './ids.js';
+import { isValidId, MAX_FILE_NAME_BYTES } from '../ids.js';
 import { readJournal } from './journal.js';
 import {
   JOURNAL_NAME,

@@ -7,7 +7,7 @@ import { PART_SUFFIX, SIDECAR_SUFFIX } from './layout.js';
 import { isOwnerAlive, type Owner } from './owner.js';
 import { openForReading, openPrivate, withFile, writeFully } from './private-files.js';
 
-export const SIDECAR_FORMAT = { format: 'spill-output', version: 1 } as const;
+const SIDECAR_FORMAT = { format: 'spill-output', version: 1 } as const;
 const MAX_SIDECAR_BYTES = 64 * 1024 * 1024;
 
 /** What is known of an output. It never holds the environment. */
@@ -109,7 +109,7 @@ const isSidecar = shaped({
   imperativeFindings: optional(listOf(shaped({ line: isCount, kind: matching(/^[a-z ]{1,40}$/) }))),
 });
 
-export function parseSidecar(json: string): OutputRecord | undefined {
+function parseSidecar(json: string): OutputRecord | undefined {
   const value: unknown = bestEffort(() => JSON.parse(json));
   return isSidecar(value) ? (value as OutputRecord) : undefined;
 }

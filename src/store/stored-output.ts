@@ -1,6 +1,5 @@
 import { closeSync, fstatSync } from 'node:fs';
 import { errorCode, errorMessage, SpillError } from '../errors.js';
-import type { Pointer } from '../excerpt/header.js';
 import { UNKNOWN_OUTCOME } from '../outcome.js';
 import type { Settings } from '../settings/settings.js';
 import { withScan } from '../trust/scan.js';
@@ -11,6 +10,7 @@ import { View } from '../view/view.js';
 import { isAmbientSession, refInStore } from './hints.js';
 import { callOf, PART_SUFFIX } from './layout.js';
 import { type OutputLocation, sweptError } from './location.js';
+import type { Pointer } from './pointer.js';
 import { openForReading } from './private-files.js';
 import { resolveRef } from './refs.js';
 import { type OutputRecord, readSidecar } from './sidecar.js';

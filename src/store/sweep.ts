@@ -1,5 +1,5 @@
 import { bestEffort } from '../errors.js';
-import { checkId } from './ids.js';
+import { checkId } from '../ids.js';
 import type { StoreRoot } from './private-files.js';
 import { planSweep, type RetentionPolicy, type SweepPlan, totalBytes } from './retention.js';
 import { openSession, sessionFolders } from './session-folder.js';

@@ -1,5 +1,5 @@
-export const TRUSTED_CLASSES = ['first-party-built-in', 'first-party-user-defined', 'skill-trusted'] as const;
-export const UNTRUSTED_CLASSES = ['skill-untrusted', 'mcp-derived', 'web-search', 'channel-inbound'] as const;
+const TRUSTED_CLASSES = ['first-party-built-in', 'first-party-user-defined', 'skill-trusted'] as const;
+const UNTRUSTED_CLASSES = ['skill-untrusted', 'mcp-derived', 'web-search', 'channel-inbound'] as const;
 export const SENSITIVITY_TIERS = ['public', 'internal', 'secret'] as const;
 
 /** Any other string is accepted, and is untrusted. */

@@ -5,7 +5,7 @@ import type { View } from '../view/view.js';
 import { findInstructions } from './find-instructions.js';
 import { type Finding, isTrusted, type Provenance } from './provenance.js';
 
-export const SCAN_BUDGET_MS = 250;
+const SCAN_BUDGET_MS = 250;
 /** More than the budget allows on any common machine. */
 const HOPELESS_BYTES_PER_MS = 256 * 1024;
 /** Carried into the next block, so that a phrase across their boundary is found. */

@@ -9,13 +9,13 @@ export const C1_LEAD = 0xc2;
 export const DELETE = 0x7f;
 
 /** A control byte becomes two characters, and nothing grows more. */
-export const MAX_CLEAN_GROWTH = 2;
+const MAX_CLEAN_GROWTH = 2;
 
 /**
  * Writes the cleaned view of whole lines to `clean` and returns its length. Escape sequences and a CI
  * runner's timestamps go, a redrawn line keeps its last frame, control bytes become visible, every LF stays.
  */
-export function cleanInto(raw: Buffer, clean: Buffer): number {
+function cleanInto(raw: Buffer, clean: Buffer): number {
   const rawWords = new DataView(raw.buffer, raw.byteOffset, raw.length);
   const cleanWords = new DataView(clean.buffer, clean.byteOffset, clean.length);
   const rawLength = raw.length;

@@ -34,3 +34,20 @@ export function oneLine(text: string, maxLength = 200): string {
 export function shellQuote(word: string): string {
   return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
+
+export function noteLine(note: string): string {
+  return `[spill: ${note}]`;
+}
+
+const AGE_UNITS: [suffix: string, seconds: number][] = [
+  ['d', 86_400],
+  ['h', 3600],
+  ['m', 60],
+];
+
+/** For example `5s`, `12m` or `3d`. */
+export function formatAge(sinceMs: number, nowMs = Date.now()): string {
+  const seconds = Math.max(0, (nowMs - sinceMs) / 1000);
+  const [suffix, unit] = AGE_UNITS.find(([, length]) => seconds >= length) ?? ['s', 1];
+  return `${Math.floor(seconds / unit)}${suffix}`;
+}

@@ -15,7 +15,7 @@ export const WHOLE_LINE_BYTES = 1024 * 1024;
 const MARKER_BYTES = 48;
 
 /** Names the bytes as `spill read --bytes` takes them: counted from 0, both ends included. */
-export function bytesOmittedMarker({ start, end }: Span): string {
+function bytesOmittedMarker({ start, end }: Span): string {
   return `[… bytes ${start}-${end - 1} omitted …]`;
 }
 

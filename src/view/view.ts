@@ -83,3 +83,10 @@ export class View {
     );
   }
 }
+
+/** Lines that memory did not hold. In the view, the line after `afterLine` follows at once. */
+export interface UnsavedMiddle {
+  afterLine: number;
+  lines: number;
+  bytes: number;
+}

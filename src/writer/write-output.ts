@@ -1,11 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { bestEffort, errorMessage, SpillError } from '../errors.js';
+import { checkId } from '../ids.js';
 import { UNKNOWN_OUTCOME } from '../outcome.js';
 import { invalidOption } from '../settings/quantities.js';
 import { parseTier, type Settings } from '../settings/settings.js';
 import { sweepIfDue } from '../store/auto-sweep.js';
-import { checkId } from '../store/ids.js';
 import { callOf, outputFileOf } from '../store/layout.js';
 import { OutputFile, outputExistsError } from '../store/output-file.js';
 import type { OutputRecord } from '../store/sidecar.js';

@@ -1,7 +1,7 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import { parseLocation } from '../../evidence/location.js';
 import { readsAsError } from '../../evidence/signals.js';
-import type { Part } from '../../excerpt/parts.js';
+import type { Part } from '../../selection/parts.js';
 
 /** GitHub shows ten errors for a step. */
 const MAX_ANNOTATIONS = 10;

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Reply } from '../../api/reply.js';
 import type { StreamName } from '../../capture/capture.js';
-import { type Presentation, type Presenter, plainPresenter, STREAM_FDS } from '../../cli/presenter.js';
-import { print, STDERR, STDOUT } from '../../cli/print.js';
+import { type Presentation, type Presenter, plainPresenter, STREAM_FDS } from '../../console/presenter.js';
+import { print, STDERR, STDOUT } from '../../console/print.js';
 import { bestEffort } from '../../errors.js';
 import { succeeded } from '../../outcome.js';
 import type { Settings } from '../../settings/settings.js';

@@ -1,7 +1,7 @@
-import { type Presentation, type Presenter, plainPresenter } from '../../cli/presenter.js';
-import { print, STDERR, STDOUT } from '../../cli/print.js';
+import { type Presentation, type Presenter, plainPresenter } from '../../console/presenter.js';
+import { print, STDERR, STDOUT } from '../../console/print.js';
+import { randomCallId } from '../../ids.js';
 import { describeOutcome, succeeded } from '../../outcome.js';
-import { randomCallId } from '../../store/ids.js';
 import { latin1Bytes, WholeLines } from './whole-lines.js';
 
 /** GitLab CI: the full log is in a collapsed section, and so is an excerpt, unless it shows a failure. */

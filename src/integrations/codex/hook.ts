@@ -1,5 +1,5 @@
+import { shortHash } from '../../ids.js';
 import { UNKNOWN_OUTCOME } from '../../outcome.js';
-import { shortHash } from '../../store/ids.js';
 import { intercept } from '../hook/intercept.js';
 import { hintProgram } from '../hook/program.js';
 import { textAt } from '../json.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { SUBCOMMAND_FAILED } from '../../cli/failure.js';
-import { print, printJson, STDOUT } from '../../cli/print.js';
-import type { Exit } from '../../cli/signals.js';
+import { SUBCOMMAND_FAILED } from '../../console/failure.js';
+import { print, printJson, STDOUT } from '../../console/print.js';
+import type { Exit } from '../../console/signals.js';
 import { errorMessage } from '../../errors.js';
 import { oneLine } from '../../view/format.js';
 import { checkSearch, checkStore } from './basics.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { printJson } from '../../cli/print.js';
-import type { Exit } from '../../cli/signals.js';
+import { printJson } from '../../console/print.js';
+import type { Exit } from '../../console/signals.js';
 import { readSwitch } from '../../settings/settings.js';
 import type { Harness } from '../harnesses.js';
 

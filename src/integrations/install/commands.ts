@@ -1,6 +1,6 @@
 import { rmdirSync, rmSync } from 'node:fs';
-import { print, printJson, STDERR, STDOUT } from '../../cli/print.js';
-import type { Exit } from '../../cli/signals.js';
+import { print, printJson, STDERR, STDOUT } from '../../console/print.js';
+import type { Exit } from '../../console/signals.js';
 import { bestEffort, SpillError } from '../../errors.js';
 import { oneLine } from '../../view/format.js';
 import { sessionNotesFolder } from '../gemini/session.js';

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bestEffort } from '../../errors.js';
-import { shortHash } from '../../store/ids.js';
+import { shortHash } from '../../ids.js';
 import { type Harness, isHarness } from '../harnesses.js';
 import { dataPath } from '../locations.js';
 import type { Blanks, Entry } from './settings-entries.js';

@@ -1,4 +1,4 @@
-import { isTrusted, type Provenance } from '../trust/provenance.js';
+import { isTrusted, type Provenance } from './provenance.js';
 
 /** What is drawn from several runs is no more trusted than the least trusted of them. */
 export function withJointTrust<T extends Provenance>(own: T, others: readonly Provenance[]): T {

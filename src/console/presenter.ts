@@ -1,8 +1,8 @@
 import type { Intake } from '../api/intake.js';
 import type { Reply } from '../api/reply.js';
 import type { StreamName } from '../capture/capture.js';
-import { noteLine } from '../excerpt/header.js';
 import { describeOutcome } from '../outcome.js';
+import { noteLine } from '../view/format.js';
 import { startNotices } from './notices.js';
 import { isTerminal, print, printJson, STDERR, STDOUT } from './print.js';
 

@@ -1,7 +1,7 @@
-import { type JournalEntry, readJournal, runKey } from '../store/journal.js';
-import { isReadable, type OutputLocation } from '../store/location.js';
-import type { SessionFolder } from '../store/session-folder.js';
-import type { OutputRecord } from '../store/sidecar.js';
+import { type JournalEntry, readJournal, runKey } from './journal.js';
+import { isReadable, type OutputLocation } from './location.js';
+import type { SessionFolder } from './session-folder.js';
+import type { OutputRecord } from './sidecar.js';
 
 /** The runs of the same command in the same folder that came before the one saved as `file`, newest first. */
 export function* earlierRuns(

@@ -1,7 +1,6 @@
 import type { Intake } from '../api/intake.js';
-import { noteLine } from '../excerpt/header.js';
 import { cleanText } from '../view/clean.js';
-import { formatDuration, oneLine, pluralize } from '../view/format.js';
+import { formatDuration, noteLine, oneLine, pluralize } from '../view/format.js';
 import { LF } from '../view/source.js';
 
 const TICK_MS = 250;

@@ -1,6 +1,6 @@
-import { Cleaner } from '../view/clean.js';
-import { lineBlocks } from '../view/source.js';
-import type { View } from '../view/view.js';
+import { Cleaner } from './clean.js';
+import { lineBlocks } from './source.js';
+import type { View } from './view.js';
 
 /** Visits the cleaned lines in order, and stops with false when `visit` does. A huge line comes as its start. */
 export function everyLine(view: View, visit: (text: string, line: number) => boolean): boolean {
