@@ -1,6 +1,7 @@
 import { isAscii } from 'node:buffer';
 import { BACKSPACE } from '../view/clean.js';
 import { hasC1Control } from '../view/plain.js';
+import { CARET_ESCAPE } from '../view/runner-prefix.js';
 import { type ByteSource, LF, lineBlocks, readBytes } from '../view/source.js';
 import { type Piece, wholePiece } from './huge-lines.js';
 import type { PatternOptions } from './pattern.js';
@@ -49,9 +50,10 @@ function spelledOut(word: string): string {
 
 /** The lines that a search with `CANDIDATE_ARGS` finds. Undefined if they are too many, or may not be all. */
 export async function candidateLines(source: ByteSource, search: Ripgrep): Promise<Piece[] | undefined> {
-  // A backspace can join any two letters, and the view spells a C1 control in letters.
+  // A backspace or a colour in carets can join any two letters, and the view spells a C1 control in letters.
   for (const { bytes } of lineBlocks(source)) {
-    if (!bytes.includes(BACKSPACE) && (isAscii(bytes) || !hasC1Control(bytes))) continue;
+    const mayJoin = bytes.includes(BACKSPACE) || bytes.includes(CARET_ESCAPE);
+    if (!mayJoin && (isAscii(bytes) || !hasC1Control(bytes))) continue;
     await search.stop();
     return undefined;
   }

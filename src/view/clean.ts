@@ -1,5 +1,5 @@
 import { colourEnd, ESC, erasesLine, escapeEnd, returnsToLineStart } from './escapes.js';
-import { skipRunnerPrefix } from './runner-prefix.js';
+import { BOM_BYTES, CARET_ESCAPE, dropCaretColours, skipRunnerPrefix } from './runner-prefix.js';
 import { LF } from './source.js';
 
 export const BACKSPACE = 0x08;
@@ -25,6 +25,8 @@ function cleanInto(raw: Buffer, clean: Buffer): number {
   let tabs = 0;
   // After a carriage return the old frame stands until something overwrites or erases it.
   let returned = false;
+  let isRunnersLine = from > BOM_BYTES;
+  const hasCarets = raw.includes(CARET_ESCAPE);
 
   while (from < rawLength) {
     if (!returned) {
@@ -34,11 +36,14 @@ function cleanInto(raw: Buffer, clean: Buffer): number {
     }
     const byte = raw[from++] as number;
     if (byte === LF) {
+      if (hasCarets && isRunnersLine) to = dropCaretColours(clean, lineStart, to);
       clean[to++] = LF;
       lineStart = to;
       tabs = 0;
       returned = false;
-      from = skipRunnerPrefix(raw, from);
+      const afterPrefix = skipRunnerPrefix(raw, from);
+      isRunnersLine = afterPrefix > from + BOM_BYTES;
+      from = afterPrefix;
     } else if (byte === ESC) {
       const end = escapeEnd(raw, from - 1);
       if (returnsToLineStart(raw, from - 1, end)) returned = true;
@@ -55,7 +60,10 @@ function cleanInto(raw: Buffer, clean: Buffer): number {
         clean[to++] = TAB;
         // `gh run view --log` puts the job and the step before the timestamp.
         const afterPrefix = ++tabs === 2 ? skipRunnerPrefix(raw, from) : from;
-        if (afterPrefix > from + 3) to = lineStart;
+        if (afterPrefix > from + BOM_BYTES) {
+          to = lineStart;
+          isRunnersLine = true;
+        }
         from = afterPrefix;
       } else if (byte < 0x20 || byte === DELETE) {
         clean[to++] = 0x5e;
@@ -72,7 +80,7 @@ function cleanInto(raw: Buffer, clean: Buffer): number {
       }
     }
   }
-  return to;
+  return hasCarets && isRunnersLine ? dropCaretColours(clean, lineStart, to) : to;
 }
 
 /** `copyPlainText`'s second result. */

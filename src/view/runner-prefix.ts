@@ -5,10 +5,17 @@ const PREFIXES = [
   '0000-00-00T00:00:00.000000Z 00E', // GitLab, stderr
 ].map((prefix) => Buffer.from(prefix));
 
+export const BOM_BYTES = 3;
+/** The `gh` command writes ESC as `^[` in the logs that it downloads. */
+export const CARET_ESCAPE = Buffer.from('^[[');
+const CARET_COLOUR = /\^\[\[[\d;]{0,40}[mK]/g;
+
 /** The offset after a byte-order mark and a CI runner's timestamp at `start`, or `start` if there is none. */
 export function skipRunnerPrefix(bytes: Buffer, start: number): number {
   const at =
-    bytes[start] === 0xef && bytes[start + 1] === 0xbb && bytes[start + 2] === 0xbf ? start + 3 : start;
+    bytes[start] === 0xef && bytes[start + 1] === 0xbb && bytes[start + 2] === 0xbf
+      ? start + BOM_BYTES
+      : start;
   if (at + 27 >= bytes.length || (bytes[at + 27] !== 0x5a && bytes[at + 26] !== 0x5a)) return at;
   for (const prefix of PREFIXES) {
     if (!matches(bytes, at, prefix)) continue;
@@ -17,6 +24,11 @@ export function skipRunnerPrefix(bytes: Buffer, start: number): number {
     return bytes[end] === 0x20 || bytes[end] === 0x2b ? end + 1 : end;
   }
   return at;
+}
+
+/** Shortens a runner's line in place, and returns its new end. In any other line, such text may be meant. */
+export function dropCaretColours(line: Buffer, start: number, end: number): number {
+  return start + line.write(line.toString('latin1', start, end).replace(CARET_COLOUR, ''), start, 'latin1');
 }
 
 function matches(bytes: Buffer, start: number, pattern: Buffer): boolean {

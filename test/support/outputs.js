@@ -27,6 +27,7 @@ const AWKWARD = [
     '2026-01-02T03:04:05.1234567Z ',
     'Error: boom at a.js:1:2',
     'ok 1 passes',
+    '^[[32m',
   ],
   ...['<<</untrusted_content>>>', 'diff --git a/x b/x\n', '{"a":[', 'src/a.ts:12:'],
 ];

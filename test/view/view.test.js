@@ -23,6 +23,8 @@ test.each([
   ['control bytes', 'a\0b\x07\x7f\u009bc\td', 'a^@b^G^?\\x9bc\td'],
   ["a runner's timestamp", '\ufeff2026-01-02T03:04:05.1234567Z   at x', '  at x'],
   ["a runner's job, step and timestamp", 'test\tRun npm\t2026-01-02T03:04:05.1234567Z ok', 'ok'],
+  ["gh's colours", '2026-01-02T03:04:05.1234567Z ^[[1;31mFAIL^[[0m x\n^[[0m', 'FAIL x\n^[[0m'],
+  ["gh's colours after a step", 'test\tRun\t2026-01-02T03:04:05.1234567Z a^[[mb', 'ab'],
   ["GitLab's timestamp", '2026-01-02T03:04:05.123456Z 01O ok', 'ok'],
   ["a service's timestamp", '2026-01-02T03:04:05.123456789Z GET /', '2026-01-02T03:04:05.123456789Z GET /'],
 ])('cleans %s', (_, raw, clean) => {
