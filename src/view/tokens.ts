@@ -15,7 +15,11 @@ export function estimateTokens(bytes: Uint8Array): number {
   for (let start = 0; start < bytes.length; tokens += MARGIN) {
     let end = start + 1;
     let hash = extendHash(EMPTY_HASH, bytes[start] as number);
+    // The tokenizer joins a lone symbol to the word after it, but not the last symbol of a run.
+    const isInSymbolRun =
+      start > 0 && isSymbol(bytes[start] as number) && isSymbol(bytes[start - 1] as number);
     for (let at = end; at < bytes.length && at - end < MAX_MISSES; at++) {
+      if (isInSymbolRun && isLetter(bytes[at] as number)) break;
       hash = extendHash(hash, bytes[at] as number);
       if (isToken(vocabulary, hash)) end = at + 1;
     }
