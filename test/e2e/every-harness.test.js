@@ -140,7 +140,8 @@ test.each([
 
   expect(result.text).toContain('(timed out)');
   expect(result.text).toContain(notice);
-  expect(readFileSync(savedPath(result.text), 'utf8')).toBe(seq(50_000));
+  // A shell with a trap may report that its child was ended.
+  expect(readFileSync(savedPath(result.text), 'utf8').replace(/Terminated\n$/, '')).toBe(seq(50_000));
 });
 
 test('gemini: in yolo mode, a hint with a redirection still needs no approval', async () => {
