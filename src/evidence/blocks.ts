@@ -7,6 +7,7 @@ import {
   LIBRARY,
   LOCATION,
   PASS,
+  RAISED,
   RULE,
   TOTALS,
   VERDICT,
@@ -29,6 +30,7 @@ const KEY_MESSAGES = 7;
 const MAX_TITLE_DISTANCE = 200;
 const EXCEPTION = /(?:Error|Exception)\b|^Traceback/;
 const PLACED_EXCEPTION = /:\d+: \w*(?:Error|Exception)$/;
+const NUMBERED = /^\s*\d+\) /;
 const MESSAGE_MARGIN = /^E(?: {2}|$)/;
 
 /** Groups each line that declares a failure with the message, diff, source and frames that follow it. */
@@ -92,6 +94,7 @@ function blockEnd(lines: readonly Line[], headAt: number): number {
 /** Whether a second alarming line is about the same failure, and does not start the next. */
 function restatesFailure(head: Line, previous: Line, line: Line): boolean {
   const adjoins = line.number === previous.number + 1;
+  if (line.traits & RAISED) return true;
   if (head.traits & TOTALS) return false;
   // Lines with the same opening are a list of failures.
   if (opening(line) === opening(head)) return false;
@@ -106,6 +109,8 @@ function continues(head: Line, previous: Line, line: Line, depth: number, next?:
   if (traits & PASS) return false;
   const adjoins = line.number === previous.number + 1;
   const isDeeper = line.indent > depth;
+  // A numbered failure's message comes next, whatever it sounds like.
+  if (adjoins && previous === head && NUMBERED.test(head.text)) return true;
   // A diff's added line looks like a shell's trace.
   if (traits & (CHATTER | WARNING) && !isDeeper) return line.text.startsWith('+ ');
   if (traits & TOTALS) return isDeeper && adjoins;

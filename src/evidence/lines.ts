@@ -4,7 +4,7 @@ import type { View } from '../view/view.js';
 import { alarmOf } from './alarm.js';
 import { fingerprint } from './fingerprint.js';
 import { kindOf } from './kind.js';
-import { MAX_JUDGED_LENGTH, traitsOf } from './signals.js';
+import { MAX_JUDGED_LENGTH, RAISED, traitsOf, VERDICT } from './signals.js';
 
 /** A line that has been read and judged. */
 export interface Line {
@@ -38,18 +38,31 @@ export function readLines(view: View, first: number, last: number, lines: Line[]
   for (let at = 0, offset = 0; at < raws.length; at++) {
     const raw = raws[at] as string;
     const text = (texts[at] ?? '').slice(0, MAX_JUDGED_LENGTH).trimEnd();
-    const traits = text === '' ? 0 : traitsOf(text, raw);
+    const indent = indentOf(text);
+    const traits =
+      indent < 0
+        ? 0
+        : traitsOf(text, raw) | (endsTraceback(lines, first + at, indent) ? VERDICT | RAISED : 0);
     const kind = alarmOf(traits) === 0 ? '' : kindOf(text);
     lines.push({
       number: first + at,
       text,
       traits,
       kind,
-      indent: indentOf(text),
+      indent,
       fingerprint: fingerprint(bytes, offset),
     });
     offset += raw.length + 1;
   }
+}
+
+/** A traceback's exception comes after its frames, and may have any name. */
+function endsTraceback(above: readonly Line[], number: number, indent: number): boolean {
+  let at = above.length - 1;
+  if (above[at]?.number !== number - 1) return false;
+  while (at > 0 && (above[at] as Line).indent > indent) at--;
+  const opener = above[at] as Line;
+  return at < above.length - 1 && opener.indent === indent && opener.text.startsWith('Traceback (', indent);
 }
 
 export function indentOf(text: string): number {

@@ -14,6 +14,8 @@ export const WARNING = 2048;
 export const CHATTER = 4096;
 export const LOGGED = 8192;
 export const LIBRARY = 16384;
+/** The exception that ends a traceback. It is known by its place, so no signal gives it. */
+export const RAISED = 32768;
 
 /** Patterns see no more of a line than this, so none can run away on a long one. */
 export const MAX_JUDGED_LENGTH = 400;
@@ -30,7 +32,7 @@ const SIGNALS: [trait: number, pattern: RegExp][] = [
   [ERROR_WORD, /(?<![\w/.-])(?:errors?|fail(?:s|ed|ing|ures?)?|fatal|exception|assert(?:ion)?|abort(?:ed|ing)?|crash(?:ed)?)(?![\w/-]|\.\w)/i],
   [TROUBLE, /\b(?:can(?:no|')t|could(?: no|n't)|unable to|not (?:found|defined|be)|no such|does(?: no|n't)|denied|refused|timed out|killed|out of memory|missing|invalid|unexpected|undefined|unknown|unresolved|mismatch|illegal|exceed(?:s|ed)|must|should|please)\b|^diff |^_{3,} \S.* _{3,}$/i],
   // It reports that a step ended badly, so the cause is above it.
-  [EXIT, /\b(?:exit(?:ed)?|returned)(?: with)?(?: non-zero)?(?: exit)?(?: code| status)?:? \(?[1-9]|\*\*\* .*Error \d/i],
+  [EXIT, /\b(?:exit(?:ed|ing)?|returned)(?: with)?(?: non-zero)?(?: exit)?(?: code| status)?:? \(?[1-9]|\*\*\* .*Error \d/i],
   [LOCATION, /\w\.[a-z]\w{0,7}(?::\[?\d|\(\d+[,)]|", line \d| (?:on )?line \d)|^\s+\d+:\d+ /i],
   [COMPARISON, /\b(?:actual|received|got|want|left|right) ?:|\bexpected\b|^\s*[-+](?![-+]).|^@@ | !==? /i],
   // It continues a report: a frame, a source line, a caret, a note or a cause.

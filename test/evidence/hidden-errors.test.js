@@ -101,6 +101,37 @@ describe('a failing command', () => {
     for (const line of [trace[0], ...cause]) expect(reply).toContain(line);
   });
 
+  test('shows the exception that ends a long traceback, whatever its name', async () => {
+    const frames = times(30, (n) => [
+      `  File "/app/${word(n)}.py", line ${n}, in run`,
+      `    ${word(n + 50)}()`,
+    ]);
+    const failures = times(6, (n) => [
+      `ERROR: test_${word(n)}`,
+      'Traceback (most recent call last):',
+      ...frames,
+      `shop.models.DoesNotExist: no ${word(n)}`,
+      ...noise(20),
+    ]);
+
+    const reply = await replayer().replay([...noise(3000), ...failures]);
+
+    for (let n = 0; n < 6; n++) expect(reply).toContain(`DoesNotExist: no ${word(n)}\n`);
+  });
+
+  test('shows the message of a numbered failure, even one that reads like a warning', async () => {
+    const failures = times(60, (n) => [
+      `${n + 1}) ${word(n)}`,
+      `${word(n)}() is deprecated`,
+      '',
+      ...noise(9),
+    ]);
+
+    const reply = await replayer().replay([...noise(3000), ...failures]);
+
+    expect(reply.match(/^\d+\) (\w+)\n\1\(\) is deprecated$/gm).length).toBeGreaterThan(20);
+  });
+
   test.each([
     [
       'JSON',
