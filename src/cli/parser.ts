@@ -1,4 +1,4 @@
-import { Command, CommanderError, Option } from 'commander';
+import { Command, CommanderError, Help, Option } from 'commander';
 import { print, STDOUT } from '../console/print.js';
 import { SpillError } from '../errors.js';
 import { variableName } from '../settings/settings.js';
@@ -19,7 +19,8 @@ export function buildParser(grammar: Grammar, name: string): Command {
 
 export function helpTable(title: string, rows: [string, string][]): string {
   const width = Math.max(...rows.map(([left]) => left.length));
-  return ['', title, ...rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`)].join('\n');
+  const help = new Help();
+  return ['', title, ...rows.map(([left, right]) => help.formatItem(left, width, right, help))].join('\n');
 }
 
 export function optionVariable({ flags, hasVariable }: OptionDefinition): string | undefined {
