@@ -4,6 +4,9 @@ import type { Selection } from './selection.js';
 export const DEFAULT_HEAD_PERCENT = 65;
 /** No one line may crowd out the others. */
 const LINE_SHARE = 1 / 8;
+/** In a small budget, a few whole lines say more than many cut ones. */
+const ORDINARY_LINE_TOKENS = 40;
+const MAX_LINE_SHARE = 1 / 2;
 
 /** Spends what is left on the first and the last lines. Either end may use what the other cannot. */
 export function addHeadAndTail(selection: Selection, headPercent: number): void {
@@ -23,5 +26,10 @@ export function addEnd(selection: Selection, end: 'head' | 'tail', limit: Cost):
 }
 
 export function lineAllowanceOf(selection: Selection): Cost {
-  return addCost(NO_COST, selection.room, LINE_SHARE);
+  const { room } = selection;
+  return addCost(
+    NO_COST,
+    room,
+    Math.min(MAX_LINE_SHARE, Math.max(LINE_SHARE, ORDINARY_LINE_TOKENS / room.tokens)),
+  );
 }

@@ -188,6 +188,14 @@ describe('a failing command', () => {
     expect(reply).toContain(cause.join('\n'));
   });
 
+  test('shows whole lines, even in a small budget', async () => {
+    const lines = times(400, (n) => `构建 🧪 compiling a rather long module name number ${n} of many`);
+    const box = replayer();
+    await box.replay(lines);
+
+    expect(await box.replay(lines, 1, ['--budget', '220'])).toContain(`\n${lines.at(-1)}\n`);
+  });
+
   test('gets a plain split with --head', async () => {
     expect(await replayer().replay(buried(['Error: no db']), 1, ['--head', '50'])).not.toContain('no db');
   });
