@@ -24,7 +24,8 @@ export async function wrapStdin(flags: WrapFlags): Promise<Exit> {
     );
   }
   if (readSwitch('disable')) {
-    await readStdin((chunk) => print(STDOUT, chunk) || process.exit(0)).ended;
+    const { input, ended } = readStdin((chunk) => print(STDOUT, chunk) || input.destroy());
+    await ended;
     return { code: 0 };
   }
   const settings = resolveSettings(flags);

@@ -39,10 +39,15 @@ export class SignalRelay {
   }
 }
 
-export function exitProcess({ code, signal }: Exit): never {
+/** For a handle that is still open, such as a standard input that nobody will close. */
+const FORCED_EXIT_MS = 50;
+
+export function exitProcess({ code, signal }: Exit): void {
   if (signal) {
     process.removeAllListeners(signal);
     process.kill(process.pid, signal);
   }
-  process.exit(code);
+  // From Node 24, `process.exit()` can wait for ever on a compiler thread that is waiting for a garbage collection.
+  process.exitCode = code;
+  setTimeout(() => process.exit(), FORCED_EXIT_MS).unref();
 }
