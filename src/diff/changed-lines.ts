@@ -1,6 +1,6 @@
 import { everyLine } from '../view/each-line.js';
 import type { View } from '../view/view.js';
-import { stableText } from './stable-text.js';
+import { StableHashes } from './stable-hashes.js';
 
 /** The lines that one run has and the other lacks. */
 export interface UnmatchedLines {
@@ -19,7 +19,6 @@ export interface ChangedLines {
 const MAX_NUMBERS = 2000;
 const SLOT_BITS = 22;
 const EXACT_UP_TO = 1000;
-const VALUE_WORDS = /\b(?:expected|actual|received)\b/i;
 
 /**
  * Compares two outputs as bags of lines, so their order makes no difference. Each line's hash is added to a
@@ -28,20 +27,21 @@ const VALUE_WORDS = /\b(?:expected|actual|received)\b/i;
 export function findChangedLines(newer: View, older: View): ChangedLines {
   const counts = new Int32Array(1 << SLOT_BITS);
   const sums = new Int32Array(1 << SLOT_BITS);
+  const hashes = new StableHashes();
   const tally = (sign: number) => (slot: number, check: number) => {
     (counts[slot] as number) += sign;
     (sums[slot] as number) += sign * check;
     return true;
   };
-  everyHash(newer, tally(1));
-  everyHash(older, tally(-1));
+  everyHash(newer, hashes, tally(1));
+  everyHash(older, hashes, tally(-1));
 
   const [addedCount, removedCount] = [surplus(counts, 1), surplus(counts, -1)];
   const isExact = addedCount + removedCount <= EXACT_UP_TO;
   const locate = (view: View, sign: number, count: number): UnmatchedLines => {
     const numbers: number[] = [];
     if (count === 0) return { count, numbers };
-    everyHash(view, (slot, check, line) => {
+    everyHash(view, hashes, (slot, check, line) => {
       const left = counts[slot] as number;
       // An unchanged line may share the slot, but not the sum.
       if (left * sign <= 0 || Math.imul(left, check) !== sums[slot]) return true;
@@ -59,18 +59,13 @@ function surplus(counts: Int32Array, sign: number): number {
   return total;
 }
 
-function everyHash(view: View, visit: (slot: number, check: number, line: number) => boolean): void {
-  everyLine(view, (written, line) => {
-    const text = stableText(written, VALUE_WORDS.test(written));
-    let slot = 0x811c9dc5 | 0;
-    let check = 0;
-    for (let at = 0; at < text.length; at++) {
-      const code = text.charCodeAt(at);
-      slot = Math.imul(slot ^ code, 0x01000193);
-      check = (Math.imul(check, 0x9e3779b1) + code) | 0;
-    }
-    return (
-      text === '' || visit(Math.imul(slot ^ (slot >>> 15), 0x85ebca6b) >>> (32 - SLOT_BITS), check, line)
-    );
-  });
+function everyHash(
+  view: View,
+  hashes: StableHashes,
+  visit: (slot: number, check: number, line: number) => boolean,
+): void {
+  everyLine(
+    view,
+    (text, line) => !hashes.read(text) || visit(hashes.first >>> (32 - SLOT_BITS), hashes.second, line),
+  );
 }
