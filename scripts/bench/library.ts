@@ -20,7 +20,8 @@ export async function benchLibrary(rig: Rig, log: Buffer): Promise<void> {
     pathToFileURL(packageFile('dist/index.js')).href
   );
   const options = { env: rig.env, cwd: rig.folder };
-  const text = (bytes: number) => log.toString('utf8', 0, bytes).padEnd(bytes, log.toString('utf8', 0, MB));
+  // Larger inputs repeat the same 5 MB, so that their times differ by size alone.
+  const text = (bytes: number) => ''.padEnd(bytes, log.toString('utf8', 0, 5 * MB));
 
   const small = text(4096);
   report(
