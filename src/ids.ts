@@ -1,6 +1,6 @@
 import { SpillError } from './errors.js';
 import { oneLine } from './view/format.js';
-import { EMPTY_HASH, extendHash } from './view/vocabulary.js';
+import { hashOf } from './view/vocabulary.js';
 
 const MAX_ID_BYTES = 160;
 export const MAX_FILE_NAME_BYTES = 200;
@@ -34,5 +34,5 @@ export function randomCallId(): string {
 
 /** A short, stable digest. Loading `node:crypto` would slow every start. */
 export function shortHash(text: string): string {
-  return (Buffer.from(text).reduce(extendHash, EMPTY_HASH) >>> 0).toString(36);
+  return (hashOf(Buffer.from(text).toString('latin1')) >>> 0).toString(36);
 }

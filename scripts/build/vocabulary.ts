@@ -4,8 +4,6 @@ import { packageFile } from '../../src/package-files.js';
 import { buildVocabulary, VOCABULARY_FILE } from '../../src/view/vocabulary.js';
 
 export function writeVocabulary(): void {
-  const tokens = ranks.map((token) =>
-    typeof token === 'string' ? Buffer.from(token) : Uint8Array.from(token),
-  );
+  const tokens = ranks.map((token) => Buffer.from(token).toString('latin1'));
   writeFileSync(packageFile(VOCABULARY_FILE), buildVocabulary(tokens));
 }

@@ -29,7 +29,7 @@ export function isWithin(cost: Cost, limit: Cost): boolean {
   return cost.tokens <= limit.tokens && cost.bytes <= limit.bytes;
 }
 
-export function fitsTokens(bytes: Uint8Array, tokens: number): boolean {
+export function fitsTokens(bytes: Buffer, tokens: number): boolean {
   // No token is shorter than a byte, so short output needs no estimate.
   return (
     bytes.length <= tokens || (bytes.length <= tokens * BYTES_PER_TOKEN && estimateTokens(bytes) <= tokens)

@@ -1,42 +1,51 @@
-import { EMPTY_HASH, extendHash, isToken, loadVocabulary } from './vocabulary.js';
+import { NO_RANK, rankOf } from './vocabulary.js';
 
-const SPACE = 0x20;
-const TAB = 0x09;
-/** A longer token is rarely found after this many bytes without one. */
-const MAX_MISSES = 8;
-/** Taking the longest token at each step finds fewer than byte-pair encoding does, mostly in runs of letters or symbols. */
-const MARGIN = 1.005;
-const SPLIT_RUN_MARGIN = 0.11;
+// o200k's rule for splitting text, on UTF-8 read as Latin-1: its own, with Unicode's classes, takes 5 ms to compile.
+// Outside ASCII, the blocks of punctuation, symbols and emoji count as symbols and all else as letters.
+const WIDE_SYMBOL = '(?:\\xc2|\\xe2.|\\xe3\\x80|\\xef[\\xb8-\\xbf]|\\xf0\\x9f.).';
+const SYMBOL = `(?:[^\\t\\n\\r \\dA-Za-z\\x80-\\xff]|${WIDE_SYMBOL})`;
+const LOWER = `(?:[a-z]|(?!${WIDE_SYMBOL})[\\xc0-\\xff][\\x80-\\xbf]{0,3})`;
+/** Merging takes the square of a piece's length, and hardly any token is longer than this. */
+const RUN = '{1,128}';
+const PIECE = new RegExp(
+  [
+    `(?:[ \\t]|${SYMBOL})?(?:[A-Z]${RUN}|(?=${LOWER}))(?:${LOWER}${RUN})?(?:'(?:[sdmt]|ll|ve|re))?`,
+    '\\d{1,3}',
+    ` ?${SYMBOL}${RUN}(?:[\\r\\n/]${RUN})?`,
+    `(?:[ \\t\\r\\n]${RUN})?[\\r\\n]`,
+    `[ \\t]${RUN}(?![^ \\t])`,
+    '[^]',
+  ].join('|'),
+  'y',
+);
 
-/** Estimates o200k tokens by taking the longest known token at each step. The result has a fraction. */
-export function estimateTokens(bytes: Uint8Array): number {
-  const vocabulary = loadVocabulary();
+/** Counts o200k tokens by its own method, so only a clash of hashes or a rare script makes the result differ. */
+export function estimateTokens(bytes: Buffer): number {
+  const text = bytes.toString('latin1');
   let tokens = 0;
-  for (let start = 0; start < bytes.length; tokens += MARGIN) {
-    let end = start + 1;
-    let hash = extendHash(EMPTY_HASH, bytes[start] as number);
-    // The tokenizer joins a lone symbol to the word after it, but not the last symbol of a run.
-    const isInSymbolRun =
-      start > 0 && isSymbol(bytes[start] as number) && isSymbol(bytes[start - 1] as number);
-    for (let at = end; at < bytes.length && at - end < MAX_MISSES; at++) {
-      if (isInSymbolRun && isLetter(bytes[at] as number)) break;
-      hash = extendHash(hash, bytes[at] as number);
-      if (isToken(vocabulary, hash)) end = at + 1;
-    }
-    const last = bytes[end - 1] as number;
-    const next = bytes[end] ?? 0;
-    if ((isLetter(last) && isLetter(next)) || (isSymbol(last) && isSymbol(next))) tokens += SPLIT_RUN_MARGIN;
-    // The tokenizer leaves the last blank of a run to the word after it.
-    const endsBlankRun = (last === SPACE || last === TAB) && next > SPACE && end - start > 1;
-    start = endsBlankRun ? end - 1 : end;
+  for (let start = 0; start < text.length; start = PIECE.lastIndex) {
+    PIECE.lastIndex = start;
+    PIECE.test(text);
+    const end = PIECE.lastIndex;
+    tokens += end - start === 1 || rankOf(text, start, end) !== NO_RANK ? 1 : countMerged(text, start, end);
   }
   return tokens;
 }
 
-function isLetter(byte: number): boolean {
-  return (byte | 0x20) >= 0x61 && (byte | 0x20) <= 0x7a;
-}
-
-function isSymbol(byte: number): boolean {
-  return byte > SPACE && byte < 0x7f && !isLetter(byte) && (byte < 0x30 || byte > 0x39);
+/** Byte-pair encoding: the two neighbours that make the lowest rank are joined, until none make a token. */
+function countMerged(text: string, start: number, end: number): number {
+  const edges: number[] = [];
+  const pairRanks: number[] = [];
+  for (let at = start; at <= end; at++) {
+    edges.push(at);
+    if (at + 2 <= end) pairRanks.push(rankOf(text, at, at + 2));
+  }
+  for (let lowest = Math.min(...pairRanks); lowest < NO_RANK; lowest = Math.min(...pairRanks)) {
+    const joined = pairRanks.indexOf(lowest);
+    edges.splice(joined + 1, 1);
+    pairRanks.splice(joined, 1);
+    for (let pair = Math.max(0, joined - 1); pair <= joined && pair < pairRanks.length; pair++)
+      pairRanks[pair] = rankOf(text, edges[pair] as number, edges[pair + 2] as number);
+  }
+  return edges.length - 1;
 }

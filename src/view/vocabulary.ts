@@ -1,49 +1,41 @@
 import { readFileSync } from 'node:fs';
 import { packageFile } from '../package-files.js';
 
-// The o200k vocabulary as a Bloom filter, made by the build. It loads in well under a millisecond, where the
-// tokenizer needs 150. A token sets four bits in each of two words, so most misses cost one read.
+// The o200k vocabulary as a hash table, made by the build. It loads in well under a millisecond, where the
+// tokenizer needs 150. A slot holds a token's rank, counted from 1, and 14 bits of its hash in place of its text.
 export const VOCABULARY_FILE = 'dist/vocabulary.bin';
-const WORD_INDEX_BITS = 18;
-export const EMPTY_HASH = 0x811c9dc5 | 0;
+const SLOTS = 327_673;
+const RANK_MASK = (1 << 18) - 1;
+/** The rank of anything that is no token. */
+export const NO_RANK = RANK_MASK;
 
-/** One step of FNV-1a. */
-export function extendHash(hash: number, byte: number): number {
-  return Math.imul(hash ^ byte, 0x01000193);
+/** FNV-1a. */
+export function hashOf(latin1: string, start = 0, end = latin1.length): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let at = start; at < end; at++) hash = Math.imul(hash ^ latin1.charCodeAt(at), 0x01000193);
+  return hash;
 }
 
-function wordIndex(hash: number): number {
-  return Math.imul(hash ^ (hash >>> 15), 0x85ebca6b) >>> (32 - WORD_INDEX_BITS);
+/** The slot that has this hash, or else the empty one where it would go. */
+function slotOf(table: Int32Array, hash: number): number {
+  let slot = (hash & 0x7fffffff) % SLOTS;
+  while (table[slot] !== 0 && ((table[slot] as number) ^ hash) & ~RANK_MASK) slot = (slot + 1) % SLOTS;
+  return slot;
 }
 
-function bitMask(hash: number): number {
-  const bits = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
-  return (1 << (bits >>> 27)) | (1 << (bits >>> 22)) | (1 << (bits >>> 17)) | (1 << (bits >>> 12));
-}
-
-function hasBits(filter: Int32Array, hash: number): boolean {
-  const mask = bitMask(hash);
-  return ((filter[wordIndex(hash)] as number) & mask) === mask;
-}
-
-export function isToken(filter: Int32Array, hash: number): boolean {
-  return hasBits(filter, hash) && hasBits(filter, extendHash(hash, 0xff));
-}
-
-export function buildVocabulary(tokens: Iterable<Uint8Array>): Int32Array {
-  const filter = new Int32Array(1 << WORD_INDEX_BITS);
-  for (const token of tokens) {
-    const first = token.reduce(extendHash, EMPTY_HASH);
-    for (const hash of [first, extendHash(first, 0xff)]) {
-      filter[wordIndex(hash)] = (filter[wordIndex(hash)] as number) | bitMask(hash);
-    }
+/** `tokens` are in order of rank, each with one character for each of its bytes. */
+export function buildVocabulary(tokens: string[]): Int32Array {
+  const table = new Int32Array(SLOTS);
+  for (const [rank, token] of tokens.entries()) {
+    const hash = hashOf(token);
+    table[slotOf(table, hash)] ||= (hash & ~RANK_MASK) | (rank + 1);
   }
-  return filter;
+  return table;
 }
 
 let loaded: Int32Array | undefined;
 
-export function loadVocabulary(): Int32Array {
+export function rankOf(latin1: string, start: number, end: number): number {
   loaded ??= new Int32Array(readFileSync(packageFile(VOCABULARY_FILE)).buffer);
-  return loaded;
+  return (loaded[slotOf(loaded, hashOf(latin1, start, end))] as number) & RANK_MASK || NO_RANK;
 }

@@ -1,7 +1,9 @@
 import fc from 'fast-check';
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
 import { cleanText } from '../../src/view/clean.js';
 import { countNewlines } from '../../src/view/line-index.js';
+import { estimateTokens } from '../../src/view/tokens.js';
 import { View } from '../../src/view/view.js';
 import { outputs, shortOutputs } from '../support/outputs.js';
 
@@ -61,5 +63,16 @@ test('any line is found by its number, and its number by its offset', () => {
       expect(bytes.toString('latin1', start, end)).toBe(bytes.toString('latin1').split('\n')[line - 1]);
       expect(view.lineAt(start)).toBe(line);
     }),
+  );
+});
+
+test('tokens are counted as the tokenizer counts them', () => {
+  fc.assert(
+    fc.property(shortOutputs, (bytes) => {
+      const text = cleanText(bytes);
+      const real = countTokens(text, { disallowedSpecial: new Set() });
+      expect(Math.abs(estimateTokens(Buffer.from(text)) - real)).toBeLessThanOrEqual(3 + real * 0.02);
+    }),
+    { numRuns: 1000 },
   );
 });
