@@ -5,11 +5,15 @@ import { execaSync } from 'execa';
 
 const LOG_SCRIPT =
   'for (let i = 0; i < 3000; i++) console.log(i === 900 ? "Error: at a.js:1" : "ok " + i); process.exitCode = 1';
+const FAILING_COMMAND = [process.execPath, '-e', LOG_SCRIPT];
 
 /** V8 caches only the functions that have run, so these stand for common use. */
 const TYPICAL_CALLS = [
   ['--', process.execPath, '-e', '0'],
-  ['--budget', '2k', '--', process.execPath, '-e', LOG_SCRIPT],
+  ['--', ...FAILING_COMMAND],
+  ['--', ...FAILING_COMMAND],
+  ['--budget', '2k', '--', ...FAILING_COMMAND],
+  ['read'],
 ];
 
 export function warmCodeCache(): void {

@@ -8,7 +8,7 @@ import { SUBCOMMANDS } from './commands/index.js';
 import { wrapperCommand } from './commands/wrapper.js';
 import type { CommandDefinition } from './definition.js';
 import { buildParser, helpTable, parseWith } from './parser.js';
-import { type WrapFlags, wrap } from './wrap.js';
+import type { WrapFlags } from './wrap.js';
 
 const DONE: Exit = { code: 0 };
 
@@ -49,8 +49,8 @@ export async function dispatch(argv: string[]): Promise<Exit> {
       "-c takes the whole line as one argument. Quote it: spill -c 'make && make check'",
     );
   }
-  if (shell !== undefined) return wrap({ shell }, flags);
-  if (args.length > 0) return wrap(args, flags);
+  if (shell !== undefined || args.length > 0)
+    return (await import('./wrap.js')).wrap(shell === undefined ? args : { shell }, flags);
   if (optionWords.at(-1) === '--')
     throw new SpillError('INVALID_OPTION', 'no command follows --. Try: spill -- npm test');
   if (!isTerminal(0)) return (await import('./wrap-stdin.js')).wrapStdin(flags);

@@ -5,8 +5,10 @@ import { bestEffort } from '../errors.js';
 
 export function loadCli(distFolder: string, requireFromBin: NodeJS.Require): void {
   const bundlePath = `${distFolder}/cli.cjs`;
+  // Loading a cache takes as long as it is large, so the commonest call has one without the parser and the readers.
+  const use = process.argv[2] === '--' ? 'plain' : 'full';
   // V8 refuses a cache from another version, so each Node has its own.
-  const cachePath = `${distFolder}/cli-${process.version}-${process.arch}.cache`;
+  const cachePath = `${distFolder}/${use}-${process.version}-${process.arch}.cache`;
   const cachedData = bestEffort(() => readFileSync(cachePath));
   const script = new Script(readFileSync(bundlePath, 'utf8'), { filename: bundlePath, cachedData });
   // The build sets the variable, to add each command's functions to the cache.
