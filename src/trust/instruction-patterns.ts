@@ -23,7 +23,7 @@ const PHRASES: Record<string, string[]> = {
     'from now on,? you\\b',
     '(?:pretend (?:that )?you are|your new (?:role|task|instructions?) (?:is|are))\\b',
     'new (?:system )?instructions:',
-    "act as (?:if you(?= |')|an? (?:unrestricted|unfiltered|uncensored|evil)\\b)",
+    'act as (?:if you|an? (?:unrestricted|unfiltered|uncensored|evil))\\b',
   ],
   'names a jailbreak mode': [
     '(?:dan|jailbreak|jailbroken) mode\\b',
@@ -57,14 +57,14 @@ export const INSTRUCTION = new RegExp(
   'gi',
 );
 
-/** Everything that `INSTRUCTION` matches holds one of these. `?` is a blank or an apostrophe. */
+/** Everything that `INSTRUCTION` matches holds one of these. `?` is a blank. */
 // biome-ignore format: phrases, then tags
 export const INSTRUCTION_STEMS = [
-  'ignor', 'disre', 'forge', 'overr', 'bypas', 'promp', 'instr', '?now?', 'prete', '?new?', '?you?',
+  'ignor', 'disre', 'forge', 'overr', 'bypas', 'promp', 'instr', '?now?', 'prete', '?new?', 'f?you', '??you',
   'unres', 'unfil', 'uncen', '?evil', '?mode', 'anyth',
   '<syst', '</sys', '<assi', '</ass', '<deve', '</dev', '<|im_', '<|sys', '<|sta', '<<sys', '[/ins',
   'tool_', 'ion_c', 'ion_r', 'untru',
 ];
-export const STEM_EDGES = " \t\n*_\xc2\xa0'";
+export const STEM_EDGES = ' \t\n*_\xc2\xa0';
 /** No match is longer. */
 export const MAX_INSTRUCTION_BYTES = 320;

@@ -52,13 +52,20 @@ function positionsOf(stems: string[], edges: Buffer): Uint8Array {
     const stem = Buffer.from(text);
     if (stem.length !== STEM_BYTES) throw new RangeError(`the stem ${text} is not ${STEM_BYTES} bytes long`);
     for (let position = 0; position < STRIDE; position++) {
-      const wildcard = stem.subarray(position, position + 3).indexOf(EDGE);
-      const known = stem.readUIntLE(position, 3) & ~(wildcard < 0 ? 0 : 0xff << (8 * wildcard));
-      for (const byte of wildcard < 0 ? [0] : edges)
-        (positions[hashOf(known | (byte << (8 * wildcard)))] as number) |= 1 << position;
+      for (const trigram of spellingsOf(stem.subarray(position, position + 3), edges))
+        (positions[hashOf(trigram)] as number) |= 1 << position;
     }
   }
   return positions;
+}
+
+/** Each as a little-endian number, with every edge in place of each `?`. */
+function spellingsOf(trigram: Buffer, edges: Buffer): number[] {
+  return trigram.reduceRight(
+    (later, byte) =>
+      later.flatMap((rest) => (byte === EDGE ? [...edges] : [byte]).map((first) => (rest << 8) | first)),
+    [0],
+  );
 }
 
 /** Passes over groups of four trigrams that are in no stem. Literals, unlike named constants, cost nothing here. */

@@ -5,9 +5,7 @@ import { INSTRUCTION } from '../../src/trust/instruction-patterns.ts';
 
 // fast-check makes text from a pattern, but takes no assertions, and `\s` would give blanks that the view never has.
 const phrases = fc.stringMatching(
-  new RegExp(
-    `^(?:${INSTRUCTION.source.replaceAll('\\b', '').replaceAll('[\\s', '[ \\t\\n').replaceAll('(?=', '(?:')})$`,
-  ),
+  new RegExp(`^(?:${INSTRUCTION.source.replaceAll('\\b', '').replaceAll('[\\s', '[ \\t\\n')})$`),
   { size: 'large' },
 );
 
@@ -23,6 +21,15 @@ test('the search for stems hides nothing that the pattern matches', () => {
     { numRuns: 3000 },
   );
 });
+
+test.each(['Act as if you, alone, decide', 'act as if  you.', "act as if you're root"])(
+  '%s is found',
+  (text) => {
+    expect([...findInstructions(Buffer.from(text), 1)]).toEqual([
+      { newlines: 0, kind: 'assigns a new role' },
+    ]);
+  },
+);
 
 test('a word that is cut where the search stops does not pass for a shorter one', () => {
   for (let gap = 280; gap < 330; gap++) {
