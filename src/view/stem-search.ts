@@ -4,6 +4,7 @@ const STEM_BYTES = 5;
 /** Any three bytes in a row hold the start of a stem's first, second or third trigram, so the rest are skipped. */
 const STRIDE = 3;
 const EDGE = 0x3f;
+const ANY = 0x2a;
 /** Room to read on either side of a block, because one read out of bounds undoes V8's optimised code. */
 const MARGIN = 32;
 
@@ -16,7 +17,7 @@ export class StemSearch {
   /** By a trigram's hash: a bit for each position that it has in some stem. */
   private positions: Uint8Array | undefined;
 
-  /** In a stem, `?` matches any byte of `edges`. */
+  /** In a stem, `?` matches any byte of `edges`, and `*` any byte at all. */
   constructor(stems: string[], edges: string) {
     this.stems = stems;
     this.edges = Buffer.from(edges, 'latin1');
@@ -48,24 +49,22 @@ function hashOf(word: number): number {
 
 function positionsOf(stems: string[], edges: Buffer): Uint8Array {
   const positions = new Uint8Array(1 << 16);
+  const everyByte = [...Array(256).keys()];
   for (const text of stems) {
-    const stem = Buffer.from(text);
-    if (stem.length !== STEM_BYTES) throw new RangeError(`the stem ${text} is not ${STEM_BYTES} bytes long`);
+    const choices = [...Buffer.from(text)].map((byte) =>
+      byte === ANY ? everyByte : byte === EDGE ? edges : [byte],
+    );
+    if (choices.length !== STEM_BYTES)
+      throw new RangeError(`the stem ${text} is not ${STEM_BYTES} bytes long`);
     for (let position = 0; position < STRIDE; position++) {
-      for (const trigram of spellingsOf(stem.subarray(position, position + 3), edges))
-        (positions[hashOf(trigram)] as number) |= 1 << position;
+      const [firsts = [], seconds = [], thirds = []] = choices.slice(position);
+      for (const first of firsts)
+        for (const second of seconds)
+          for (const third of thirds)
+            (positions[hashOf(first | (second << 8) | (third << 16))] as number) |= 1 << position;
     }
   }
   return positions;
-}
-
-/** Each as a little-endian number, with every edge in place of each `?`. */
-function spellingsOf(trigram: Buffer, edges: Buffer): number[] {
-  return trigram.reduceRight(
-    (later, byte) =>
-      later.flatMap((rest) => (byte === EDGE ? [...edges] : [byte]).map((first) => (rest << 8) | first)),
-    [0],
-  );
 }
 
 /** Passes over groups of four trigrams that are in no stem. Literals, unlike named constants, cost nothing here. */

@@ -79,6 +79,14 @@ test('the quick search finds an alarming word at any alignment', () => {
   );
 });
 
+test.each(['❌\ufe0f broke', '✖\u00a0broke', '│✗ broke', '✗broke', '+FAIL x', '─FAIL x'])(
+  'the quick search finds %s',
+  (line) => {
+    for (const before of ['ok\n', 'ok \n', 'ok  \n'])
+      expect(ALARMING_STEMS.find(Buffer.from(before + line))).not.toEqual([]);
+  },
+);
+
 test('passages never overlap, cross a break or overspend', () => {
   const item = fc.tuple(
     fc.integer({ min: 0, max: 9 }),
