@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { type BuildOptions, buildSync } from 'esbuild';
+import { unicodeEscape } from '../../src/view/format.js';
 
 const COMMON: BuildOptions = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
 
@@ -35,8 +36,7 @@ export function bundleCli(): string[] {
 
 /** esbuild leaves regular expressions as they are, and one wide character makes the whole source slow to load. */
 function escapeNonAscii(path: string): void {
-  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  writeFileSync(path, readFileSync(path, 'utf8').replace(/[^\0-\x7f]/g, escaped));
+  writeFileSync(path, readFileSync(path, 'utf8').replace(/[^\0-\x7f]/g, unicodeEscape));
 }
 
 export function bundleLibrary(): void {

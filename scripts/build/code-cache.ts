@@ -11,6 +11,7 @@ const FAILING_COMMAND = [process.execPath, '-e', LOG_SCRIPT];
 const TYPICAL_CALLS = [
   ['--', process.execPath, '-e', '0'],
   ['--', ...FAILING_COMMAND],
+  // A second run has a history.
   ['--', ...FAILING_COMMAND],
   ['--budget', '2k', '--', ...FAILING_COMMAND],
   ['read'],

@@ -1,10 +1,9 @@
 import { argvOf, type Command, type RunOptions, startCommand } from '../api/run.js';
 import { spawnChild, stdioWith } from '../capture/spawn.js';
 import { Supervisor } from '../capture/supervisor.js';
-import type { Presenter } from '../console/presenter.js';
 import { leadToSamePlace, STDERR, STDOUT } from '../console/print.js';
 import { type Exit, SignalRelay } from '../console/signals.js';
-import { readSwitch, resolveSettings, type Settings } from '../settings/settings.js';
+import { readSwitch, resolveSettings } from '../settings/settings.js';
 import { choosePresenter, type PresentationFlags } from './choose-presenter.js';
 import { inheritedFds } from './inherited-fds.js';
 
@@ -14,19 +13,11 @@ export type WrapFlags = RunOptions & PresentationFlags;
 export async function wrap(command: Command, flags: WrapFlags): Promise<Exit> {
   if (readSwitch('disable')) return runUncaptured(command);
   const settings = resolveSettings(flags);
-  return runPresented(command, settings, flags, await choosePresenter(settings, flags));
-}
-
-async function runPresented(
-  command: Command,
-  settings: Settings,
-  options: RunOptions,
-  presenter: Presenter,
-): Promise<Exit> {
+  const presenter = await choosePresenter(settings, flags);
   const extraFds = inheritedFds();
   const signals = new SignalRelay();
   const running = await startCommand(command, settings, {
-    ...options,
+    ...flags,
     stdin: 'inherit',
     extraFds,
     separateStderr: !leadToSamePlace(STDOUT, STDERR),

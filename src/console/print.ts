@@ -1,5 +1,6 @@
 import { fstatSync, writeSync } from 'node:fs';
 import { bestEffort, errorCode } from '../errors.js';
+import { unicodeEscape } from '../view/format.js';
 
 export const STDOUT = 1;
 export const STDERR = 2;
@@ -23,8 +24,7 @@ export function print(fd: number, data: string | Uint8Array): boolean {
 
 export function printJson(value: unknown): void {
   // JSON.stringify leaves DEL, the C1 controls and the Unicode line ends as they are, and a CI runner obeys `##[`.
-  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  print(STDOUT, `${JSON.stringify(value).replace(/[\x7f-\x9f\u2028\u2029]|#(?=#\[)/g, escaped)}\n`);
+  print(STDOUT, `${JSON.stringify(value).replace(/[\x7f-\x9f\u2028\u2029]|#(?=#\[)/g, unicodeEscape)}\n`);
 }
 
 export function isTerminal(fd: number): boolean {

@@ -1,5 +1,6 @@
 import type { Selection } from '../selection/selection.js';
 import { addCost, NO_COST } from '../view/cost.js';
+import { formatSize } from '../view/format.js';
 import type { Span } from '../view/long-line.js';
 import type { View } from '../view/view.js';
 import { findBlocks } from './blocks.js';
@@ -17,7 +18,6 @@ const RARE_SHARE = 0.05;
 /** Searching takes as long as capturing, which a command that succeeded should not pay without limit. */
 const SEARCHED_HEAD_BYTES = 32 * 1024 * 1024;
 const SEARCHED_TAIL_BYTES = 96 * 1024 * 1024;
-const PARTLY_SEARCHED_NOTE = 'only the first 32MB and the last 96MB were searched for errors';
 
 /** For a command that succeeded: adds one line of each rare kind of error, the rarest first. Returns the first. */
 export function addRareErrors(selection: Selection): number | undefined {
@@ -42,7 +42,11 @@ export function addRareErrors(selection: Selection): number | undefined {
     if (count > 1)
       selection.addNote(number, repeatNote(text, count, countedAll && spans.length === 1), limit);
   }
-  if (spans.length > 1) selection.addNote(0, PARTLY_SEARCHED_NOTE);
+  if (spans.length > 1)
+    selection.addNote(
+      0,
+      `only the first ${formatSize(SEARCHED_HEAD_BYTES)} and the last ${formatSize(SEARCHED_TAIL_BYTES)} were searched for errors`,
+    );
   for (const { lines } of shown) lines.every(add);
   return shown[0]?.lines[0]?.number;
 }

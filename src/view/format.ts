@@ -51,3 +51,8 @@ export function formatAge(sinceMs: number, nowMs = Date.now()): string {
   const [suffix, unit] = AGE_UNITS.find(([, length]) => seconds >= length) ?? ['s', 1];
   return `${Math.floor(seconds / unit)}${suffix}`;
 }
+
+/** As JSON and JavaScript spell a character: `\u00e9`. */
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
