@@ -1,6 +1,6 @@
 import { SpillError } from './errors.js';
-import { oneLine } from './view/format.js';
-import { hashOf } from './view/vocabulary.js';
+import { oneLine } from './text/format.js';
+import { hashOf } from './text/hash.js';
 
 const MAX_ID_BYTES = 160;
 export const MAX_FILE_NAME_BYTES = 200;

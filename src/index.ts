@@ -1,33 +1,33 @@
 export { type ClearOptions, type ClearResult, clear } from './api/clear.js';
-export { createSpillWriter, type SpillWriterOptions, storeRoot } from './api/create-writer.js';
 export { type DiffedRun, type DiffResult, diff } from './api/diff.js';
 export { type ExcerptOptions, excerpt } from './api/excerpt.js';
 export { type GrepOptions, type GrepResult, grep } from './api/grep.js';
 export { type ListOptions, type ListResult, list } from './api/list.js';
-export type { InlineLimits } from './api/pass-through.js';
 export { type ReadOptions, type ReadResult, read, readRaw } from './api/read.js';
-export type { OutputChunk, Reply } from './api/reply.js';
 export { type Command, type RunOptions, run } from './api/run.js';
 export { show } from './api/show.js';
 export type { StoredReply } from './api/stored-reply.js';
 export { type SweepOptions, type SweepResult, sweep } from './api/sweep.js';
-export type { NumberedLine } from './diff/listing.js';
-export type { DiffGroup } from './diff/report.js';
-export { SpillError, type SpillErrorCode } from './errors.js';
-export type { MatchGroup } from './grep/groups.js';
-export type { MatchRow } from './grep/rows.js';
-export type { Outcome } from './outcome.js';
-export type { Outline } from './outline/outliner.js';
-export type { ListedOutput } from './read/listed-output.js';
-export type { Gap, Part, ShownLines } from './selection/parts.js';
-export { budgetForContext } from './settings/budget.js';
-export type { Options } from './settings/settings.js';
-export type { Finding, ProducerSource, Provenance, SensitivityTier, TrustClass } from './trust/provenance.js';
-export { isTrusted } from './trust/provenance.js';
+export { createSpillWriter, type SpillWriterOptions, storeRoot } from './api/writer/create-writer.js';
 export {
   endRun,
   type RunStatus,
   type SpillWriter,
   shouldClearRun,
   type WriteRequest,
-} from './writer/spill-writer.js';
+} from './api/writer/spill-writer.js';
+export type { InlineLimits } from './capture/pass-through.js';
+export type { OutputChunk, Reply } from './capture/reply.js';
+export type { NumberedLine } from './compare/listing.js';
+export type { DiffGroup } from './compare/report.js';
+export { SpillError, type SpillErrorCode } from './errors.js';
+export type { Outline } from './excerpt/outline/outliner.js';
+export type { MatchGroup } from './grep/groups.js';
+export type { MatchRow } from './grep/rows.js';
+export type { Outcome } from './outcome.js';
+export type { ListedOutput } from './read/listed-output.js';
+export type { Gap, Part, ShownLines } from './reply/parts.js';
+export { budgetForContext } from './settings/budget.js';
+export type { Options } from './settings/settings.js';
+export type { Finding, ProducerSource, Provenance, SensitivityTier, TrustClass } from './trust/provenance.js';
+export { isTrusted } from './trust/provenance.js';

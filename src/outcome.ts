@@ -1,4 +1,4 @@
-import { formatDuration } from './view/format.js';
+import { formatDuration } from './text/format.js';
 
 export const OUTCOME_STATES = [
   'exited',

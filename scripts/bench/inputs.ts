@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { Cleaner } from '../../src/view/clean.js';
+import { Cleaner } from '../../src/text/clean.js';
 import { type Random, seededRandom } from '../random.js';
 
 export const MB = 1024 * 1024;

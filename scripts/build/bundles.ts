@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { type BuildOptions, buildSync } from 'esbuild';
-import { unicodeEscape } from '../../src/view/format.js';
+import { unicodeEscape } from '../../src/text/format.js';
 
 const COMMON: BuildOptions = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
 

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import ranks from 'gpt-tokenizer/bpeRanks/o200k_base';
 import { packageFile } from '../../src/package-files.js';
-import { buildVocabulary, VOCABULARY_FILE } from '../../src/view/vocabulary.js';
+import { buildVocabulary, VOCABULARY_FILE } from '../../src/reply/vocabulary.js';
 
 export function writeVocabulary(): void {
   const tokens = ranks.map((token) => Buffer.from(token).toString('latin1'));

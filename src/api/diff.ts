@@ -1,6 +1,6 @@
-import { compareRuns } from '../diff/compare.js';
-import { type DiffReport, reportDiff } from '../diff/report.js';
-import { previousRun } from '../diff/runs.js';
+import { compareRuns } from '../compare/compare.js';
+import { type DiffReport, reportDiff } from '../compare/report.js';
+import { previousRun } from '../compare/runs.js';
 import { type Options, resolveSettings } from '../settings/settings.js';
 import { resolveRef } from '../store/refs.js';
 import { openOutput, openRef, type StoredOutput } from '../store/stored-output.js';

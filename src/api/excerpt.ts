@@ -1,13 +1,13 @@
+import { PassThrough } from '../capture/pass-through.js';
+import type { Reply } from '../capture/reply.js';
 import { errorMessage } from '../errors.js';
 import { type Outcome, UNKNOWN_OUTCOME } from '../outcome.js';
 import { invalidOption } from '../settings/quantities.js';
 import { resolveSettings, type Settings } from '../settings/settings.js';
-import { toBuffer } from '../view/bytes.js';
-import { View } from '../view/view.js';
+import { toBuffer } from '../text/bytes.js';
+import { View } from '../text/view.js';
 import { Intake, type IntakeOptions, openingRecord } from './intake.js';
-import { PassThrough } from './pass-through.js';
-import type { Reply } from './reply.js';
-import { excerptThroughWriter, type WriterOptions } from './through-writer.js';
+import { excerptThroughWriter, type WriterOptions } from './writer/through-writer.js';
 
 export interface ExcerptOptions extends IntakeOptions, WriterOptions {
   /** The producer's exit status. Left out, it is unknown, and the excerpt looks for a failure. */

@@ -9,8 +9,8 @@ import { pastTheEnd } from '../read/range.js';
 import { resolveSettings, type Settings } from '../settings/settings.js';
 import { findRef, isLatest } from '../store/refs.js';
 import { openRef } from '../store/stored-output.js';
-import { isBinary } from '../view/binary.js';
-import { oneLine, shellQuote } from '../view/format.js';
+import { isBinary } from '../text/binary.js';
+import { oneLine, shellQuote } from '../text/format.js';
 import { type StoredReply, storedFields } from './stored-reply.js';
 
 export interface GrepOptions extends FrameOptions, SearchOptions {

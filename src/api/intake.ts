@@ -1,11 +1,11 @@
 import type { StreamName } from '../capture/capture.js';
+import { type InlineLimits, PassThrough } from '../capture/pass-through.js';
 import { Recorder } from '../capture/recorder.js';
+import { excerptReply, type OutputChunk, type Reply, recordFields } from '../capture/reply.js';
 import type { Outcome } from '../outcome.js';
 import type { Options, Settings } from '../settings/settings.js';
 import type { Pointer } from '../store/pointer.js';
 import type { OutputRecord } from '../store/sidecar.js';
-import { type InlineLimits, PassThrough } from './pass-through.js';
-import { excerptReply, type OutputChunk, type Reply, recordFields } from './reply.js';
 
 export interface IntakeOptions extends Options {
   /** The producer's shell line, for the record and to find its earlier runs. */

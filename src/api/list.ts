@@ -1,16 +1,16 @@
 import { SpillError } from '../errors.js';
 import { budgetWords, type FrameOptions, NEXT_PAGE } from '../read/frame.js';
 import { describeOutput, type ListedOutput } from '../read/listed-output.js';
-import { type Palette, PLAIN } from '../read/palette.js';
 import { formatTable } from '../read/table.js';
+import { fitsTokens } from '../reply/cost.js';
+import { type Palette, PLAIN } from '../reply/palette.js';
 import { parseCount, type Quantity } from '../settings/quantities.js';
 import { resolveSettings } from '../settings/settings.js';
 import { storeCommand } from '../store/hints.js';
 import { likelyOutputs, newestFirst } from '../store/location.js';
 import { totalBytes } from '../store/retention.js';
 import { sessionFolders } from '../store/session-folder.js';
-import { fitsTokens } from '../view/cost.js';
-import { formatCount, formatSize, noteLine, pluralize } from '../view/format.js';
+import { formatCount, formatSize, noteLine, pluralize } from '../text/format.js';
 
 export interface ListOptions extends FrameOptions {
   /** Every session, not only this one. */

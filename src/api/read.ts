@@ -5,10 +5,10 @@ import { byteSpan, parseRange, type Range, type RangeOptions, spanOf } from '../
 import { resolveSettings } from '../settings/settings.js';
 import { resolveRef } from '../store/refs.js';
 import { openBody, openRef, type StoredOutput } from '../store/stored-output.js';
-import { isBinary } from '../view/binary.js';
-import { formatSize } from '../view/format.js';
-import type { Span } from '../view/long-line.js';
-import { type ByteSource, readBytes } from '../view/source.js';
+import { isBinary } from '../text/binary.js';
+import { formatSize } from '../text/format.js';
+import type { Span } from '../text/long-line.js';
+import { type ByteSource, readBytes } from '../text/source.js';
 import { type StoredReply, storedFields } from './stored-reply.js';
 
 export interface ReadOptions extends FrameOptions, RangeOptions {}

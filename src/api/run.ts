@@ -1,10 +1,10 @@
 import { type StreamName, startCapture } from '../capture/capture.js';
+import type { Reply } from '../capture/reply.js';
 import { type Argv, shellArgv } from '../capture/spawn.js';
 import { invalidOption } from '../settings/quantities.js';
 import { resolveSettings, type Settings } from '../settings/settings.js';
-import { shellQuote } from '../view/format.js';
+import { shellQuote } from '../text/format.js';
 import { Intake, type IntakeOptions } from './intake.js';
-import type { Reply } from './reply.js';
 
 /** A program and its arguments, or a line for the shell. */
 export type Command = readonly string[] | { shell: string };

@@ -1,19 +1,19 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { readLogFile } from '../capture/log-file.js';
+import { excerptReply, type Reply } from '../capture/reply.js';
 import { bestEffort } from '../errors.js';
 import { UNKNOWN_OUTCOME } from '../outcome.js';
 import { describeRun } from '../read/frame.js';
-import { readLogFile } from '../read/log-file.js';
 import { type Options, resolveSettings, type Settings } from '../settings/settings.js';
 import { JOURNAL_NAME } from '../store/layout.js';
 import type { OutputLocation } from '../store/location.js';
 import { findByPath, isLatest, resolveRef } from '../store/refs.js';
 import { openOutput } from '../store/stored-output.js';
-import { isBinary } from '../view/binary.js';
-import { shellQuote } from '../view/format.js';
-import { bufferSource } from '../view/source.js';
+import { isBinary } from '../text/binary.js';
+import { shellQuote } from '../text/format.js';
+import { bufferSource } from '../text/source.js';
 import { Intake } from './intake.js';
-import { excerptReply, type Reply } from './reply.js';
 
 const BINARY_FILE_NOTE =
   'If it is an archive, or UTF-16 without a byte-order mark, unpack or convert it first.';

@@ -1,7 +1,7 @@
+import { recordFields } from '../capture/reply.js';
 import type { Outcome } from '../outcome.js';
 import type { StoredOutput } from '../store/stored-output.js';
 import type { Provenance } from '../trust/provenance.js';
-import { recordFields } from './reply.js';
 
 /** What every answer from a stored output holds. */
 export interface StoredReply extends Outcome, Provenance {

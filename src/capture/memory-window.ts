@@ -1,6 +1,6 @@
-import { countNewlines } from '../view/line-index.js';
-import type { UnsavedMiddle } from '../view/view.js';
-import { View } from '../view/view.js';
+import { countNewlines } from '../text/line-index.js';
+import type { UnsavedMiddle } from '../text/view.js';
+import { View } from '../text/view.js';
 
 export const WINDOW_BYTES = 1024 * 1024;
 const CUT = '[…]';

@@ -11,11 +11,11 @@ import type { Pointer } from '../store/pointer.js';
 import { pointerTo } from '../store/pointer.js';
 import { checkOwnFolder } from '../store/private-files.js';
 import type { OutputRecord } from '../store/sidecar.js';
+import { oneLine } from '../text/format.js';
+import { LineCounter } from '../text/line-index.js';
+import type { UnsavedMiddle } from '../text/view.js';
+import { View } from '../text/view.js';
 import { withScan } from '../trust/scan.js';
-import { oneLine } from '../view/format.js';
-import { LineCounter } from '../view/line-index.js';
-import type { UnsavedMiddle } from '../view/view.js';
-import { View } from '../view/view.js';
 import { MemoryWindow } from './memory-window.js';
 import { keepTrueEnd } from './over-cap.js';
 

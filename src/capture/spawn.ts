@@ -4,7 +4,7 @@ import { constants } from 'node:os';
 import { basename, resolve } from 'node:path';
 import { errorCode, errorMessage, SpillError } from '../errors.js';
 import type { Outcome } from '../outcome.js';
-import { oneLine, shellQuote } from '../view/format.js';
+import { oneLine, shellQuote } from '../text/format.js';
 
 /** A program and its arguments. */
 export type Argv = readonly [string, ...string[]];

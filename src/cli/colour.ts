@@ -1,5 +1,5 @@
-import { isTerminal, STDOUT } from '../console/print.js';
-import { type Palette, PLAIN } from '../read/palette.js';
+import { type Palette, PLAIN } from '../reply/palette.js';
+import { isTerminal, STDOUT } from './print.js';
 
 /** Colour for a terminal, unless `NO_COLOR` is set. chalk is loaded only then. */
 export async function stdoutPalette(): Promise<Palette> {

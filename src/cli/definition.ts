@@ -1,4 +1,4 @@
-import type { Exit } from '../console/signals.js';
+import type { Exit } from './signals.js';
 
 /** One option, as the parser, `--help` and the reference page all read it. */
 export interface OptionDefinition {

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
-import { reportFailure, SUBCOMMAND_FAILED } from '../console/failure.js';
-import { isTerminal, print, STDOUT } from '../console/print.js';
-import type { Exit } from '../console/signals.js';
 import { SpillError } from '../errors.js';
 import { packageFile } from '../package-files.js';
 import { SUBCOMMANDS } from './commands/index.js';
 import { wrapperCommand } from './commands/wrapper.js';
 import type { CommandDefinition } from './definition.js';
 import { buildParser, helpTable, parseWith } from './parser.js';
+import { isTerminal, print, STDOUT } from './print.js';
+import { reportFailure, SUBCOMMAND_FAILED } from './report-error.js';
+import type { Exit } from './signals.js';
 import type { WrapFlags } from './wrap.js';
 
 const DONE: Exit = { code: 0 };

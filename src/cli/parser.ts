@@ -1,9 +1,9 @@
 import { Command, CommanderError, Help, Option } from 'commander';
-import { print, STDOUT } from '../console/print.js';
 import { SpillError } from '../errors.js';
 import { variableName } from '../settings/settings.js';
-import { oneLine } from '../view/format.js';
+import { oneLine } from '../text/format.js';
 import type { CommandDefinition, Flags, OptionDefinition } from './definition.js';
+import { print, STDOUT } from './print.js';
 
 type Grammar = Omit<CommandDefinition, 'run'>;
 

@@ -1,5 +1,5 @@
-import { print, printJson, STDOUT } from '../console/print.js';
 import type { Flags } from './definition.js';
+import { print, printJson, STDOUT } from './print.js';
 
 /** Prints a subcommand's result: its text, or with `--json` everything else. */
 export function report({ text, ...data }: { text: string; next?: string | null }, flags: Flags): void {

@@ -1,11 +1,11 @@
 import { grep } from '../api/grep.js';
-import { print, STDERR } from '../console/print.js';
-import type { Exit } from '../console/signals.js';
 import { SpillError } from '../errors.js';
 import { isLatest } from '../store/refs.js';
 import { stdoutPalette } from './colour.js';
 import type { Flags } from './definition.js';
+import { print, STDERR } from './print.js';
 import { report } from './report.js';
+import type { Exit } from './signals.js';
 
 const NO_MATCH = 1;
 

@@ -1,16 +1,16 @@
 import { clear } from '../api/clear.js';
 import { list } from '../api/list.js';
 import { sweep } from '../api/sweep.js';
-import { isTerminal, STDOUT } from '../console/print.js';
-import type { Exit } from '../console/signals.js';
 import { resolveSettings } from '../settings/settings.js';
 import { sweepInBackground } from '../store/auto-sweep.js';
 import { storeCommand } from '../store/hints.js';
 import type { Removal } from '../store/sweep.js';
-import { formatCount, formatSize, pluralize } from '../view/format.js';
+import { formatCount, formatSize, pluralize } from '../text/format.js';
 import { stdoutPalette } from './colour.js';
 import type { Flags } from './definition.js';
+import { isTerminal, STDOUT } from './print.js';
 import { report } from './report.js';
+import type { Exit } from './signals.js';
 
 const DONE: Exit = { code: 0 };
 

@@ -1,10 +1,10 @@
 import { read, readRaw } from '../api/read.js';
-import { print, STDOUT } from '../console/print.js';
-import type { Exit } from '../console/signals.js';
 import { SpillError } from '../errors.js';
 import { stdoutPalette } from './colour.js';
 import type { Flags } from './definition.js';
+import { print, STDOUT } from './print.js';
 import { report } from './report.js';
+import type { Exit } from './signals.js';
 
 export async function runRead(ref: string | undefined, flags: Flags): Promise<Exit> {
   if (flags.raw && flags.json)

@@ -1,8 +1,8 @@
 import { show } from '../api/show.js';
-import { replyAsJson } from '../console/presenter.js';
-import { print, printJson, STDOUT } from '../console/print.js';
-import type { Exit } from '../console/signals.js';
 import type { Flags } from './definition.js';
+import { replyAsJson } from './presenters/plain.js';
+import { print, printJson, STDOUT } from './print.js';
+import type { Exit } from './signals.js';
 
 export async function runShow(target: string | undefined, flags: Flags): Promise<Exit> {
   const reply = await show(target, flags);

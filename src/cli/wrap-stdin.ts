@@ -3,12 +3,12 @@ import type { Readable } from 'node:stream';
 import { Intake } from '../api/intake.js';
 import { readPipe } from '../capture/channel.js';
 import { signalledOutcome } from '../capture/spawn.js';
-import { print, STDOUT } from '../console/print.js';
-import { type Exit, SignalRelay } from '../console/signals.js';
 import { errorMessage, SpillError } from '../errors.js';
 import { UNKNOWN_OUTCOME } from '../outcome.js';
 import { readSwitch, resolveSettings } from '../settings/settings.js';
-import { choosePresenter } from './choose-presenter.js';
+import { choosePresenter } from './presenters/choose.js';
+import { print, STDOUT } from './print.js';
+import { type Exit, SignalRelay } from './signals.js';
 import type { WrapFlags } from './wrap.js';
 
 const STDIN = 0;

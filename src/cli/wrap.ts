@@ -1,11 +1,11 @@
 import { argvOf, type Command, type RunOptions, startCommand } from '../api/run.js';
 import { spawnChild, stdioWith } from '../capture/spawn.js';
 import { Supervisor } from '../capture/supervisor.js';
-import { leadToSamePlace, STDERR, STDOUT } from '../console/print.js';
-import { type Exit, SignalRelay } from '../console/signals.js';
 import { readSwitch, resolveSettings } from '../settings/settings.js';
-import { choosePresenter, type PresentationFlags } from './choose-presenter.js';
 import { inheritedFds } from './inherited-fds.js';
+import { choosePresenter, type PresentationFlags } from './presenters/choose.js';
+import { leadToSamePlace, STDERR, STDOUT } from './print.js';
+import { type Exit, SignalRelay } from './signals.js';
 
 export type WrapFlags = RunOptions & PresentationFlags;
 

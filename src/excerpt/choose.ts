@@ -1,10 +1,10 @@
-import { addEvidence } from '../evidence/add-evidence.js';
-import type { Precedent } from '../evidence/rank.js';
-import { addRareErrors } from '../evidence/rare-errors.js';
-import { type Sample, sampleSizeFor, takeSample } from '../evidence/sample.js';
+import { type Sample, sampleSizeFor, takeSample } from '../failures/general/sample.js';
 import { type Outcome, succeeded } from '../outcome.js';
-import { addHeadAndTail, DEFAULT_HEAD_PERCENT } from '../selection/head-and-tail.js';
-import type { Selection } from '../selection/selection.js';
+import { addHeadAndTail, DEFAULT_HEAD_PERCENT } from './head-and-tail.js';
+import { addEvidence } from './ranking/add-evidence.js';
+import type { Precedent } from './ranking/rank.js';
+import { addRareErrors } from './rare-errors.js';
+import type { Selection } from './selection.js';
 
 export interface Choice {
   outcome: Outcome;

@@ -1,17 +1,17 @@
-import { findOutline } from '../outline/outline.js';
-import type { Outline } from '../outline/outliner.js';
-import { countShownLines, gapMarker, type Part, partLines } from '../selection/parts.js';
-import { Selection } from '../selection/selection.js';
+import { addCost, lineCost } from '../reply/cost.js';
+import { countShownLines, gapMarker, type Part, partLines } from '../reply/parts.js';
 import type { Pointer } from '../store/pointer.js';
+import { isBinary } from '../text/binary.js';
+import { carriageReturnNote } from '../text/redraws.js';
+import type { UnsavedMiddle, View } from '../text/view.js';
 import { envelopeFor } from '../trust/envelope.js';
 import type { Provenance } from '../trust/provenance.js';
-import { isBinary } from '../view/binary.js';
-import { addCost, lineCost } from '../view/cost.js';
-import { carriageReturnNote } from '../view/redraws.js';
-import type { UnsavedMiddle, View } from '../view/view.js';
 import { type Choice, chooseLines } from './choose.js';
 import { chooseFrame } from './frame.js';
 import { binaryStatusLine, statusLine } from './header.js';
+import { findOutline } from './outline/outline.js';
+import type { Outline } from './outline/outliner.js';
+import { Selection } from './selection.js';
 import { restoreLineNumbers } from './unsaved-middle.js';
 
 export interface ExcerptRequest extends Choice {

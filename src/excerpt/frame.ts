@@ -1,7 +1,7 @@
+import { addCost, allowanceFor, type Cost, lineCost } from '../reply/cost.js';
 import type { Pointer } from '../store/pointer.js';
+import { noteLine, oneLine } from '../text/format.js';
 import type { Envelope } from '../trust/envelope.js';
-import { addCost, allowanceFor, type Cost, lineCost } from '../view/cost.js';
-import { noteLine, oneLine } from '../view/format.js';
 import { pathLine, readHint } from './header.js';
 
 export interface FrameRequest {

@@ -1,6 +1,6 @@
 import { describeOutcome, type Outcome } from '../outcome.js';
 import type { Pointer } from '../store/pointer.js';
-import { formatCount, formatSize, pluralize } from '../view/format.js';
+import { formatCount, formatSize, pluralize } from '../text/format.js';
 
 export interface Totals {
   bytes: number;

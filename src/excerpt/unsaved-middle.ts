@@ -1,5 +1,5 @@
-import type { Part } from '../selection/parts.js';
-import type { UnsavedMiddle } from '../view/view.js';
+import type { Part } from '../reply/parts.js';
+import type { UnsavedMiddle } from '../text/view.js';
 
 /** Gives parts the output's true line numbers, and counts the unsaved lines as omitted. */
 export function restoreLineNumbers(parts: Part[], { afterLine, lines }: UnsavedMiddle): Part[] {

@@ -1,4 +1,4 @@
-import { pluralize } from '../view/format.js';
+import { pluralize } from '../text/format.js';
 import type { MatchGroup } from './groups.js';
 import type { SearchRequest } from './request.js';
 import type { MatchRow } from './rows.js';

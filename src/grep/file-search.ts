@@ -1,5 +1,5 @@
 import { openForReading, withFile } from '../store/private-files.js';
-import type { ByteSource } from '../view/source.js';
+import type { ByteSource } from '../text/source.js';
 import type { Piece } from './huge-lines.js';
 import { CANDIDATE_ARGS, candidateLines } from './prefilter.js';
 import { LINE_NUMBER_ARGS, Ripgrep } from './ripgrep.js';

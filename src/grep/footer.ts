@@ -1,5 +1,5 @@
 import { type Frame, NEXT_PAGE } from '../read/frame.js';
-import { cleanText } from '../view/clean.js';
+import { cleanText } from '../text/clean.js';
 import { type Resumption, resumeCommand, resumptionWords, type SearchRequest } from './request.js';
 
 /** A pattern that is very long, or is not one harmless line, is not printed back. */

@@ -1,8 +1,8 @@
 import { SpillError } from '../errors.js';
 import type { Frame } from '../read/frame.js';
-import { type Palette, PLAIN } from '../read/palette.js';
-import { fitLine } from '../view/fitted-line.js';
-import { formatCount, noteLine, oneLine, pluralize } from '../view/format.js';
+import { fitLine } from '../reply/fitted-line.js';
+import { type Palette, PLAIN } from '../reply/palette.js';
+import { formatCount, noteLine, oneLine, pluralize } from '../text/format.js';
 import { type Answer, describeCount } from './answer.js';
 import { nextPageLine } from './footer.js';
 import { type Grouping, groupMatches, MAX_GROUPS, type MatchGroup } from './groups.js';

@@ -1,4 +1,4 @@
-import { lineShape } from '../view/line-shape.js';
+import { lineShape } from '../text/line-shape.js';
 import { locateMatches } from './locate.js';
 import type { SearchRequest } from './request.js';
 import { maxCountArgs, type Search } from './search.js';

@@ -1,6 +1,6 @@
-import { INDEX_STRIDE_BYTES } from '../view/line-index.js';
-import { lastFrame, type Span, safeCut, WHOLE_LINE_BYTES } from '../view/long-line.js';
-import type { View } from '../view/view.js';
+import { INDEX_STRIDE_BYTES } from '../text/line-index.js';
+import { lastFrame, type Span, safeCut, WHOLE_LINE_BYTES } from '../text/long-line.js';
+import type { View } from '../text/view.js';
 import { LINE_NUMBER_ARGS, Ripgrep } from './ripgrep.js';
 import { SearchableText } from './searchable.js';
 

@@ -1,6 +1,6 @@
-import { PLAIN } from '../read/palette.js';
-import type { Room } from '../read/room.js';
-import type { View } from '../view/view.js';
+import { PLAIN } from '../reply/palette.js';
+import type { Room } from '../reply/room.js';
+import type { View } from '../text/view.js';
 import type { Hit } from './hits.js';
 import { formatRow, type Row, RowMaker, type RowStyle } from './rows.js';
 

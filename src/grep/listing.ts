@@ -1,5 +1,5 @@
 import type { Frame } from '../read/frame.js';
-import { formatCount, noteLine, pluralize } from '../view/format.js';
+import { formatCount, noteLine, pluralize } from '../text/format.js';
 import { type Answer, describeCount } from './answer.js';
 import { nextPageLine } from './footer.js';
 import { findHits } from './hits.js';

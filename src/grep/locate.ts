@@ -1,6 +1,6 @@
-import { type Span, safeCut } from '../view/long-line.js';
-import { skipRunnerPrefix } from '../view/runner-prefix.js';
-import { type ByteSource, readBytes } from '../view/source.js';
+import { type Span, safeCut } from '../text/long-line.js';
+import { skipRunnerPrefix } from '../text/runner-prefix.js';
+import { type ByteSource, readBytes } from '../text/source.js';
 import type { Piece } from './huge-lines.js';
 import { Ripgrep } from './ripgrep.js';
 import { SearchableText } from './searchable.js';

@@ -1,8 +1,8 @@
 import { isAscii } from 'node:buffer';
-import { BACKSPACE } from '../view/clean.js';
-import { hasC1Control } from '../view/plain.js';
-import { CARET_ESCAPE } from '../view/runner-prefix.js';
-import { type ByteSource, LF, lineBlocks, readBytes } from '../view/source.js';
+import { BACKSPACE } from '../text/clean.js';
+import { hasC1Control } from '../text/plain.js';
+import { CARET_ESCAPE } from '../text/runner-prefix.js';
+import { type ByteSource, LF, lineBlocks, readBytes } from '../text/source.js';
 import { type Piece, wholePiece } from './huge-lines.js';
 import type { PatternOptions } from './pattern.js';
 import { LINE_NUMBER_ARGS, type Ripgrep } from './ripgrep.js';

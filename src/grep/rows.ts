@@ -1,9 +1,9 @@
-import type { Palette } from '../read/palette.js';
-import { isContinuationByte } from '../view/clean.js';
-import type { Span } from '../view/long-line.js';
-import { isPlain } from '../view/plain.js';
-import { readBytes } from '../view/source.js';
-import type { View } from '../view/view.js';
+import type { Palette } from '../reply/palette.js';
+import { isContinuationByte } from '../text/clean.js';
+import type { Span } from '../text/long-line.js';
+import { isPlain } from '../text/plain.js';
+import { readBytes } from '../text/source.js';
+import type { View } from '../text/view.js';
 import type { Hit } from './hits.js';
 import type { Piece } from './huge-lines.js';
 import { fileOffset, type Match } from './locate.js';

@@ -1,6 +1,6 @@
 import type { StoredOutput } from '../store/stored-output.js';
-import { lastFrame, type Span } from '../view/long-line.js';
-import type { View } from '../view/view.js';
+import { lastFrame, type Span } from '../text/long-line.js';
+import type { View } from '../text/view.js';
 import { FileSearch } from './file-search.js';
 import { findHugeLines, type HugeLine, matchingPieces, type Piece, wholePiece } from './huge-lines.js';
 import { LINE_NUMBER_ARGS, Ripgrep } from './ripgrep.js';

@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
-import { Cleaner } from '../view/clean.js';
-import { INDEX_STRIDE_BYTES } from '../view/line-index.js';
-import { type Span, WHOLE_LINE_BYTES } from '../view/long-line.js';
-import { isPlain } from '../view/plain.js';
-import { type BlockSizes, type ByteSource, LF, lineBlocks } from '../view/source.js';
+import { Cleaner } from '../text/clean.js';
+import { INDEX_STRIDE_BYTES } from '../text/line-index.js';
+import { type Span, WHOLE_LINE_BYTES } from '../text/long-line.js';
+import { isPlain } from '../text/plain.js';
+import { type BlockSizes, type ByteSource, LF, lineBlocks } from '../text/source.js';
 
 // A block that fits the socket to ripgrep is written at once, so the next is cleaned while it is searched.
 const BLOCK_SIZES: BlockSizes = {

@@ -1,13 +1,13 @@
 import { describeStatus } from '../outcome.js';
+import { allowanceFor, isWithin } from '../reply/cost.js';
+import { type Palette, PLAIN } from '../reply/palette.js';
+import { Room } from '../reply/room.js';
 import type { Options, Settings } from '../settings/settings.js';
 import { idOf } from '../store/layout.js';
 import type { StoredOutput } from '../store/stored-output.js';
+import { formatAge, noteLine, oneLine, shellQuote } from '../text/format.js';
+import { carriageReturnNote } from '../text/redraws.js';
 import { type Envelope, envelopeFor } from '../trust/envelope.js';
-import { allowanceFor, isWithin } from '../view/cost.js';
-import { formatAge, noteLine, oneLine, shellQuote } from '../view/format.js';
-import { carriageReturnNote } from '../view/redraws.js';
-import { type Palette, PLAIN } from './palette.js';
-import { Room } from './room.js';
 
 export const NEXT_PAGE = 'Next page: ';
 const ROOMY_BUDGET_TOKENS = 400;

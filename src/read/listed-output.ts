@@ -5,9 +5,9 @@ import { callOf, PART_SUFFIX } from '../store/layout.js';
 import type { DatedOutput } from '../store/location.js';
 import { fileStats } from '../store/session-folder.js';
 import { readSidecar } from '../store/sidecar.js';
+import { oneLine } from '../text/format.js';
 import { envelopeFor } from '../trust/envelope.js';
 import type { Provenance } from '../trust/provenance.js';
-import { oneLine } from '../view/format.js';
 
 const MAX_COMMAND_LENGTH = 200;
 

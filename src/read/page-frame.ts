@@ -1,7 +1,7 @@
-import { formatCount, noteLine } from '../view/format.js';
-import type { Span } from '../view/long-line.js';
-import { LF, readBytes } from '../view/source.js';
-import type { View } from '../view/view.js';
+import { formatCount, noteLine } from '../text/format.js';
+import type { Span } from '../text/long-line.js';
+import { LF, readBytes } from '../text/source.js';
+import type { View } from '../text/view.js';
 import { type Frame, NEXT_PAGE } from './frame.js';
 import type { Page } from './page.js';
 import type { Range } from './range.js';

@@ -1,9 +1,9 @@
-import { cleanText } from '../view/clean.js';
-import { fitLine } from '../view/fitted-line.js';
-import { lastFrame, type Span, safeCut, unitAt, WHOLE_LINE_BYTES } from '../view/long-line.js';
-import { readBytes } from '../view/source.js';
-import type { View } from '../view/view.js';
-import type { Room } from './room.js';
+import { fitLine } from '../reply/fitted-line.js';
+import type { Room } from '../reply/room.js';
+import { cleanText } from '../text/clean.js';
+import { lastFrame, type Span, safeCut, unitAt, WHOLE_LINE_BYTES } from '../text/long-line.js';
+import { readBytes } from '../text/source.js';
+import type { View } from '../text/view.js';
 
 export interface PageRequest {
   view: View;

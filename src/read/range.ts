@@ -1,8 +1,8 @@
 import { SpillError } from '../errors.js';
 import { invalidOption, parseCount, type Quantity } from '../settings/quantities.js';
-import { pluralize } from '../view/format.js';
-import type { Span } from '../view/long-line.js';
-import type { View } from '../view/view.js';
+import { pluralize } from '../text/format.js';
+import type { Span } from '../text/long-line.js';
+import type { View } from '../text/view.js';
 
 export interface RangeOptions {
   /** The first line, counted from 1. */

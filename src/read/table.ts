@@ -1,7 +1,7 @@
 import { describeStatus } from '../outcome.js';
-import { formatAge, formatCount, formatSize } from '../view/format.js';
+import type { Palette } from '../reply/palette.js';
+import { formatAge, formatCount, formatSize } from '../text/format.js';
 import type { ListedOutput } from './listed-output.js';
-import type { Palette } from './palette.js';
 
 const HEADINGS = ['ID', 'AGE', 'STATUS', 'SIZE', 'LINES'];
 const RIGHT_ALIGNED = ['AGE', 'SIZE', 'LINES'];

@@ -1,6 +1,6 @@
 import ms from 'ms';
 import { SpillError } from '../errors.js';
-import { formatCount, oneLine } from '../view/format.js';
+import { formatCount, oneLine } from '../text/format.js';
 
 /** A number, or one as people type it: `200k`, `200,000`, `1.5GB`, `90s`, `7 days`. */
 export type Quantity = number | string;

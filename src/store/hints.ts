@@ -1,6 +1,6 @@
 import { defaultSession } from '../settings/session.js';
 import type { Settings } from '../settings/settings.js';
-import { shellQuote } from '../view/format.js';
+import { shellQuote } from '../text/format.js';
 import { idOf } from './layout.js';
 
 export const LATEST = 'latest';

@@ -2,7 +2,7 @@ import { fstatSync, lstatSync, renameSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { bestEffort } from '../errors.js';
 import { isValidId, MAX_FILE_NAME_BYTES, shortHash } from '../ids.js';
-import { oneLine } from '../view/format.js';
+import { oneLine } from '../text/format.js';
 import { JOURNAL_NAME, OLD_JOURNAL_NAME } from './layout.js';
 import { openPrivate, readPrivateText, withFile } from './private-files.js';
 import type { OutputRecord } from './sidecar.js';

@@ -1,6 +1,6 @@
 import { SpillError } from '../errors.js';
 import type { Settings } from '../settings/settings.js';
-import { oneLine } from '../view/format.js';
+import { oneLine } from '../text/format.js';
 import { isAmbientSession, refInStore, storeCommand } from './hints.js';
 import { type JournalEntry, readJournal } from './journal.js';
 import { idOf } from './layout.js';

@@ -12,7 +12,7 @@ import {
 import { basename, join } from 'node:path';
 import { bestEffort, errorCode, SpillError } from '../errors.js';
 import { randomCallId } from '../ids.js';
-import { type ByteSource, fileSource, lineBlocks } from '../view/source.js';
+import { type ByteSource, fileSource, lineBlocks } from '../text/source.js';
 import { appendToJournal } from './journal.js';
 import { DEFAULT_EXTENSION, JOURNAL_NAME, PART_SUFFIX, SIDECAR_SUFFIX } from './layout.js';
 import { currentOwner, HEARTBEAT_MS } from './owner.js';

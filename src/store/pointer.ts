@@ -1,5 +1,5 @@
 import type { Settings } from '../settings/settings.js';
-import { shellQuote } from '../view/format.js';
+import { shellQuote } from '../text/format.js';
 
 /** Where a saved output is, and how a shell line names it. */
 export interface Pointer {

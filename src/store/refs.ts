@@ -4,7 +4,7 @@ import { SpillError } from '../errors.js';
 import { isValidId, MAX_FILE_NAME_BYTES } from '../ids.js';
 import { invalidOption } from '../settings/quantities.js';
 import type { Settings } from '../settings/settings.js';
-import { oneLine, shellQuote } from '../view/format.js';
+import { oneLine, shellQuote } from '../text/format.js';
 import { LATEST, storeCommand } from './hints.js';
 import { latestOutput } from './latest.js';
 import { callOf, DEFAULT_EXTENSION, PART_SUFFIX } from './layout.js';

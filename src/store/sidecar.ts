@@ -1,8 +1,8 @@
 import { fstatSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { bestEffort } from '../errors.js';
 import { OUTCOME_STATES, type Outcome } from '../outcome.js';
+import { INDEX_STRIDE_BYTES, type LineIndex } from '../text/line-index.js';
 import { type Provenance, SENSITIVITY_TIERS } from '../trust/provenance.js';
-import { INDEX_STRIDE_BYTES, type LineIndex } from '../view/line-index.js';
 import { PART_SUFFIX, SIDECAR_SUFFIX } from './layout.js';
 import { isOwnerAlive, type Owner } from './owner.js';
 import { openForReading, openPrivate, withFile, writeFully } from './private-files.js';

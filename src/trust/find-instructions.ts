@@ -1,7 +1,7 @@
 import { isAscii } from 'node:buffer';
-import { countNewlines } from '../view/line-index.js';
-import type { Span } from '../view/long-line.js';
-import { StemSearch } from '../view/stem-search.js';
+import { countNewlines } from '../text/line-index.js';
+import type { Span } from '../text/long-line.js';
+import { StemSearch } from '../text/stem-search.js';
 import {
   INSTRUCTION,
   INSTRUCTION_STEMS,

@@ -1,7 +1,7 @@
-import { Cleaner } from '../view/clean.js';
-import { countNewlines } from '../view/line-index.js';
-import { lineBlocks } from '../view/source.js';
-import type { View } from '../view/view.js';
+import { Cleaner } from '../text/clean.js';
+import { countNewlines } from '../text/line-index.js';
+import { lineBlocks } from '../text/source.js';
+import type { View } from '../text/view.js';
 import { findInstructions } from './find-instructions.js';
 import { type Finding, isTrusted, type Provenance } from './provenance.js';
 

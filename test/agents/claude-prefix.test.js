@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { findTaskFile } from '../../src/integrations/claude/output-file.js';
+import { findTaskFile } from '../../src/agents/claude/output-file.js';
 import { expectWithinBudget } from '../support/budget.js';
 import { savedPath, seq } from '../support/replies.js';
 import { sandbox, until } from '../support/sandbox.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { followInShell, save } from '../reading/support.js';
 import { expectWithinBudget } from '../support/budget.js';
+import { followInShell, save } from '../support/reading.js';
 import { seq } from '../support/replies.js';
 import { sandbox } from '../support/sandbox.js';
 

@@ -8,8 +8,8 @@ import { read } from '../../src/api/read.ts';
 import { show } from '../../src/api/show.ts';
 import { sweep } from '../../src/api/sweep.ts';
 import { SpillError } from '../../src/errors.ts';
-import { OPENING_MARKER, save } from '../reading/support.js';
 import { expectWithinBudget } from '../support/budget.js';
+import { OPENING_MARKER, save } from '../support/reading.js';
 import { seq } from '../support/replies.js';
 import { sandbox } from '../support/sandbox.js';
 

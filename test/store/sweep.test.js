@@ -11,7 +11,7 @@ import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { expect, test } from 'vitest';
 import { sweep } from '../../src/api/sweep.ts';
-import { save } from '../reading/support.js';
+import { save } from '../support/reading.js';
 import { savedPath, seq } from '../support/replies.js';
 import { filesUnder, sandbox, until } from '../support/sandbox.js';
 

@@ -1,5 +1,5 @@
+import { HARNESSES, isHarness } from '../../agents/harnesses.js';
 import { SpillError } from '../../errors.js';
-import { HARNESSES, isHarness } from '../../integrations/harnesses.js';
 import { type CommandDefinition, DIR_OPTION, JSON_OPTION, type OptionDefinition } from '../definition.js';
 
 const INSTALL_OPTIONS: OptionDefinition[] = [
@@ -8,7 +8,7 @@ const INSTALL_OPTIONS: OptionDefinition[] = [
   JSON_OPTION,
 ];
 
-const installer = () => import('../../integrations/install/commands.js');
+const installer = () => import('../../agents/install/commands.js');
 
 export const AGENT_COMMANDS: CommandDefinition[] = [
   {
@@ -37,7 +37,7 @@ export const AGENT_COMMANDS: CommandDefinition[] = [
     summary: 'Check the store, ripgrep and each installed integration by running them.',
     options: [DIR_OPTION, JSON_OPTION],
     examples: [['spill doctor', 'exits 2 if a check fails']],
-    run: async (_, flags) => (await import('../../integrations/doctor/doctor.js')).doctor(flags),
+    run: async (_, flags) => (await import('../../agents/doctor/doctor.js')).doctor(flags),
   },
   {
     name: 'hook',
@@ -46,8 +46,7 @@ export const AGENT_COMMANDS: CommandDefinition[] = [
     options: [],
     examples: [['spill hook gemini < payload.json', 'print the reply to a recorded payload']],
     async run([harness]) {
-      if (isHarness(harness))
-        return (await import('../../integrations/hook/run-hook.js')).runHook(harness, []);
+      if (isHarness(harness)) return (await import('../../agents/hook/run-hook.js')).runHook(harness, []);
       throw new SpillError('INVALID_OPTION', `there is no hook of that name. Use ${HARNESSES.join(', ')}.`);
     },
   },

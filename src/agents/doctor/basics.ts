@@ -1,0 +1,43 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync, rmSync, statfsSync } from 'node:fs';
+import { join } from 'node:path';
+import { excerpt } from '../../api/excerpt.js';
+import { randomCallId } from '../../ids.js';
+import { resolveSettings } from '../../settings/settings.js';
+import { formatSize } from '../../text/format.js';
+import { entryPath } from '../hook/program.js';
+import { CHECK_TIMEOUT_MS, withScratchFolder } from './scratch.js';
+
+const SAMPLE = 'one\nneedle\n';
+
+export async function checkStore(dir: string | undefined): Promise<string> {
+  const { root } = resolveSettings({ dir });
+  const session = `doctor-${randomCallId()}`;
+  const { path, notes } = await excerpt(SAMPLE, { dir, session, alwaysSave: true, sensitivity: 'internal' });
+  if (!path) throw new Error(`${root}: ${notes.join(' ')} Set SPILL_DIR to a folder that you can write to.`);
+  const saved = readFileSync(path, 'utf8');
+  rmSync(join(root, session), { recursive: true });
+  if (saved !== SAMPLE)
+    throw new Error(`${root} did not give back what was saved. Set SPILL_DIR to another disk.`);
+  const { bavail, bsize } = statfsSync(root);
+  return `${root} saves and reads, with ${formatSize(bavail * bsize)} free`;
+}
+
+export function checkSearch(): Promise<string> {
+  return withScratchFolder(async (dir) => {
+    const { path } = await excerpt(SAMPLE, { dir, env: {}, alwaysSave: true });
+    const { stdout, stderr } = spawnSync(
+      process.execPath,
+      [entryPath(), 'grep', '-E', 'ne+dle', String(path)],
+      {
+        env: { PATH: process.env.PATH, SPILL_DIR: dir },
+        encoding: 'utf8',
+        timeout: CHECK_TIMEOUT_MS,
+      },
+    );
+    if (stdout.includes('needle')) return '`spill grep` finds a line';
+    throw new Error(
+      `\`spill grep\` failed (${stderr.trim()}). Install spill again, with its optional dependencies.`,
+    );
+  });
+}

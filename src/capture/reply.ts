@@ -1,0 +1,84 @@
+import { consultHistory } from '../compare/history.js';
+import { bestEffort } from '../errors.js';
+import { composeExcerpt, type Excerpt, type ExcerptRequest } from '../excerpt/compose.js';
+import { type Outcome, succeeded } from '../outcome.js';
+import type { Settings } from '../settings/settings.js';
+import type { Pointer } from '../store/pointer.js';
+import type { OutputRecord } from '../store/sidecar.js';
+import { withJointTrust } from '../trust/joint-trust.js';
+import type { Provenance } from '../trust/provenance.js';
+import type { StreamName } from './capture.js';
+
+export interface OutputChunk {
+  stream: StreamName;
+  bytes: Buffer;
+}
+
+/** What to show for an output, and the same as data. */
+export interface Reply extends Excerpt, Outcome, Provenance {
+  /** False when the output fitted: `text` is then all of it, and `parts` is empty. */
+  spilled: boolean;
+  /** Null when nothing was saved. */
+  path: string | null;
+  session: string;
+  call: string | null;
+  command?: string;
+  /** The exact bytes of trusted output that fitted, by the stream that they came from. */
+  chunks?: OutputChunk[];
+}
+
+/** The fields of a reply that come from the output's record. Keys without a value are left out. */
+export function recordFields(record: OutputRecord): Outcome & Provenance & { command?: string } {
+  const { state, exitCode, signal, durationMs, command } = record;
+  const { producerTrustClass, source, sensitivity, imperativePatternsPresent, imperativeFindings } = record;
+  const optional = {
+    signal,
+    durationMs,
+    command,
+    producerTrustClass,
+    source,
+    sensitivity,
+    imperativePatternsPresent,
+    imperativeFindings,
+  };
+  return {
+    state,
+    exitCode,
+    ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value !== undefined)),
+  };
+}
+
+export interface Excerptable extends Pick<ExcerptRequest, 'view' | 'unsavedMiddle'> {
+  record: OutputRecord;
+  saved?: Pointer & { call: string; session?: string };
+}
+
+export function excerptReply(output: Excerptable, settings: Settings): Reply {
+  const { view, saved, unsavedMiddle } = output;
+  const seeksEvidence = !succeeded(output.record) && settings.headPercent === undefined;
+  const history =
+    saved && seeksEvidence
+      ? bestEffort(() => consultHistory(view, output.record, saved, settings))
+      : undefined;
+  const record = withJointTrust(output.record, history?.provenances ?? []);
+  const excerpt = composeExcerpt({
+    view,
+    unsavedMiddle,
+    outcome: record,
+    provenance: record,
+    pointer: saved,
+    notes: [...(record.notes ?? []), ...(history ? [history.note] : [])],
+    history,
+    budgetTokens: settings.budgetTokens,
+    headPercent: settings.headPercent,
+  });
+  const session = saved?.session ?? settings.session;
+  return {
+    spilled: true,
+    ...recordFields(record),
+    path: saved?.path ?? null,
+    session,
+    call: saved?.call ?? null,
+    ...excerpt,
+  };
+}

@@ -1,0 +1,20 @@
+import { LF } from './source.js';
+
+const MAX_HASHED_BYTES = 512;
+
+/**
+ * A number that near-identical lines share, made from raw bytes without decoding them. It counts only
+ * letters that are not hex digits, and non-ASCII bytes, so numbers, ids and padding make no difference.
+ */
+export function fingerprint(bytes: Uint8Array, start: number): number {
+  const end = Math.min(bytes.length, start + MAX_HASHED_BYTES);
+  let hash = 0;
+  for (let at = start; at < end; at++) {
+    const byte = bytes[at] as number;
+    if (byte === LF) break;
+    const lower = byte | 0x20;
+    if (lower > 0x66 && (lower <= 0x7a || byte > 0x7f)) hash = (Math.imul(hash, 0x01000193) + byte) | 0;
+  }
+  // Small integers are cheap keys for a Map.
+  return (hash ^ (hash >>> 15)) & 0x3fffffff;
+}

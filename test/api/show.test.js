@@ -1,0 +1,94 @@
+import { readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { expectWithinBudget } from '../support/budget.js';
+import { bodyOf, OPENING_MARKER, save } from '../support/reading.js';
+import { savedPath, seq } from '../support/replies.js';
+import { sandbox } from '../support/sandbox.js';
+
+const LOG = `${seq(9000)}error: café 🧪\n`;
+const CRLF = LOG.replaceAll('\n', '\r\n');
+const utf16 = () => Buffer.from(`\ufeff${CRLF}`, 'utf16le');
+
+test.each([
+  ['plain', LOG],
+  ['CRLF with a byte-order mark', `\ufeff${CRLF}`],
+  ['gzip', gzipSync(LOG)],
+  ['UTF-16LE', utf16()],
+  ['gzipped UTF-16BE', gzipSync(utf16().swap16())],
+])('a %s file is excerpted, and can then be searched', async (_name, content) => {
+  const box = sandbox();
+  box.write('ci.log', content);
+
+  const { stdout, exitCode } = await box.spill(['show', 'ci.log']);
+  const found = await box.spill(['grep', '^1$|🧪$']);
+
+  expect(exitCode).toBe(0);
+  expectWithinBudget(stdout);
+  expect(stdout).toContain('\nerror: café 🧪\n');
+  expect(bodyOf(found.stdout)).toEqual(['1:1', '9001:error: café 🧪']);
+});
+
+test('the original is neither changed nor swept', async () => {
+  const box = sandbox();
+  const path = box.write('logs/ci.log', CRLF);
+
+  const copy = savedPath((await box.spill(['show', path, '--dir', '.', '--session', 'logs'])).stdout);
+  expect(readFileSync(copy, 'utf8')).toBe(CRLF);
+  await box.spill(['sweep', '--dir', '.', '--older-than', '0s']);
+
+  expect(() => readFileSync(copy)).toThrow('ENOENT');
+  expect(readFileSync(path, 'utf8')).toBe(CRLF);
+});
+
+test.each([
+  ['only CR', LOG.replaceAll('\n', '\r'), /carriage returns/],
+  ['UTF-16 and no byte-order mark', Buffer.from(LOG, 'utf16le'), /without a byte-order mark/],
+])('a log with %s gets a message that names the cause', async (_name, content, message) => {
+  const box = sandbox();
+
+  expect((await box.spill(['show', box.write('ci.log', content)])).stdout).toMatch(message);
+});
+
+test('a saved output is shown again at another budget, with no copy', async () => {
+  const box = sandbox();
+  const { call, path } = await save(box, LOG, { label: 'make', exitCode: 2 });
+  const files = box.storeFiles();
+
+  const { stdout, exitCode } = await box.spill(['show', '--budget', '300']);
+
+  expectWithinBudget(stdout, 300);
+  expect([exitCode, savedPath(stdout)]).toEqual([0, path]);
+  expect(stdout).toMatch(new RegExp(`^\\[spill: exit 2[^]*${call} \\(make; `));
+  expect(box.storeFiles()).toEqual(files);
+});
+
+test('untrusted output gains no trust by its path, a link, --trust or the loss of its records', async () => {
+  const box = sandbox();
+  const { path } = await save(box, LOG, { trust: 'web-search' });
+  symlinkSync(path, join(box.cwd, 'link.log'));
+
+  expect((await box.spill(['show', path, '--trust', 'skill-trusted'])).stdout).toContain(
+    'trust="web-search"',
+  );
+  expect((await box.spill(['show', 'link.log'])).stdout).toContain('trust="web-search"');
+  rmSync(`${path}.meta.json`);
+  box.write(join('..', dirname(path).slice(box.top.length), '.spill-journal'), '');
+  expect((await box.spill(['show', path])).stdout).toMatch(OPENING_MARKER);
+});
+
+test.each([
+  ['cut.gz', /corrupt or incomplete gzip.*Download it again/],
+  ['.', /is a folder/],
+  ['/dev/zero', /is a device/],
+  ['absent.log', /no output or file.*spill list/],
+])('show %s is refused, and saves nothing', async (target, message) => {
+  const box = sandbox();
+  box.write('cut.gz', gzipSync(seq(200_000)).subarray(0, -100));
+
+  const result = await box.spill(['show', target]);
+
+  expect(result).toMatchObject({ exitCode: 2, stdout: '', stderr: expect.stringMatching(message) });
+  expect(box.storeFiles()).toEqual([]);
+});
