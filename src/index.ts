@@ -16,7 +16,6 @@ export {
   shouldClearRun,
   type WriteRequest,
 } from './api/writer/spill-writer.js';
-export type { InlineLimits } from './capture/pass-through.js';
 export type { OutputChunk, Reply } from './capture/reply.js';
 export type { NumberedLine } from './compare/listing.js';
 export type { DiffGroup } from './compare/report.js';

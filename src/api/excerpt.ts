@@ -1,4 +1,5 @@
 import { PassThrough } from '../capture/pass-through.js';
+import { openingRecord, Recorder, type RecorderOptions } from '../capture/recorder.js';
 import type { Reply } from '../capture/reply.js';
 import { errorMessage } from '../errors.js';
 import { type Outcome, UNKNOWN_OUTCOME } from '../outcome.js';
@@ -6,10 +7,9 @@ import { invalidOption } from '../settings/quantities.js';
 import { resolveSettings, type Settings } from '../settings/settings.js';
 import { toBuffer } from '../text/bytes.js';
 import { View } from '../text/view.js';
-import { Intake, type IntakeOptions, openingRecord } from './intake.js';
 import { excerptThroughWriter, type WriterOptions } from './writer/through-writer.js';
 
-export interface ExcerptOptions extends IntakeOptions, WriterOptions {
+export interface ExcerptOptions extends RecorderOptions, WriterOptions {
   /** The producer's exit status. Left out, it is unknown, and the excerpt looks for a failure. */
   exitCode?: number | null;
   /** Sentences for every excerpt of this output to repeat, such as that the text is partial. */
@@ -42,22 +42,21 @@ export async function excerpt(
 
 async function excerptText(body: Text, settings: Settings, options: ExcerptOptions): Promise<Reply> {
   const bytes = toBuffer(body);
-  const { writer, notes, alwaysSave, inlineLimits } = options;
+  const { writer, notes, alwaysSave, inlineBytes } = options;
   if (writer && settings.provenance.sensitivity !== 'secret') {
     const record = { ...openingRecord(settings, options), ...outcomeOf(options), notes };
-    const fits =
-      !alwaysSave && new PassThrough(settings.thresholdTokens, inlineLimits).attempt(bytes, record);
+    const fits = !alwaysSave && new PassThrough(settings.thresholdTokens, inlineBytes).attempt(bytes, record);
     if (!fits)
       return excerptThroughWriter({ body, view: View.of(bytes) }, record, settings, { ...options, writer });
   }
   // With no file to search, the excerpt is chosen from what memory holds, which here can be everything.
-  const intake = new Intake(
+  const recorder = new Recorder(
     settings,
     options,
     settings.provenance.sensitivity === 'secret' ? bytes.length : 0,
   );
-  intake.push(bytes);
-  return intake.finish(outcomeOf(options), notes);
+  recorder.push(bytes);
+  return recorder.finish(outcomeOf(options), notes);
 }
 
 async function excerptStream(
@@ -65,16 +64,16 @@ async function excerptStream(
   settings: Settings,
   options: ExcerptOptions,
 ): Promise<Reply> {
-  const intake = new Intake(settings, options);
-  intake.openFileSoon();
+  const recorder = new Recorder(settings, options);
+  recorder.openFileSoon();
   try {
-    for await (const chunk of input) intake.push(toBuffer(chunk));
+    for await (const chunk of input) recorder.push(toBuffer(chunk));
   } catch (error) {
     // What came before the failure may be all that there is to go on.
     const note = `The stream failed, so this is partial: ${errorMessage(error)}`;
-    return intake.finish({ state: 'interrupted', exitCode: null }, [...(options.notes ?? []), note]);
+    return recorder.finish({ state: 'interrupted', exitCode: null }, [...(options.notes ?? []), note]);
   }
-  return intake.finish(outcomeOf(options), options.notes);
+  return recorder.finish(outcomeOf(options), options.notes);
 }
 
 function outcomeOf({ exitCode }: ExcerptOptions): Outcome {

@@ -1,15 +1,15 @@
 import { type StreamName, startCapture } from '../capture/capture.js';
+import { Recorder, type RecorderOptions } from '../capture/recorder.js';
 import type { Reply } from '../capture/reply.js';
 import { type Argv, shellArgv } from '../capture/spawn.js';
 import { invalidOption } from '../settings/quantities.js';
 import { resolveSettings, type Settings } from '../settings/settings.js';
 import { shellQuote } from '../text/format.js';
-import { Intake, type IntakeOptions } from './intake.js';
 
 /** A program and its arguments, or a line for the shell. */
 export type Command = readonly string[] | { shell: string };
 
-export interface RunOptions extends IntakeOptions {
+export interface RunOptions extends RecorderOptions {
   /** Ends the command and its descendants. The reply still comes, with the output so far. */
   signal?: AbortSignal;
   /** Default `ignore`. */
@@ -23,7 +23,7 @@ export interface RunOptions extends IntakeOptions {
 }
 
 export interface RunningCommand {
-  intake: Intake;
+  recorder: Recorder;
   /** Passes on a signal that this process received. */
   forward(signal: NodeJS.Signals): void;
   reply: Promise<Reply>;
@@ -42,7 +42,7 @@ export async function startCommand(
 ): Promise<RunningCommand> {
   const argv = argvOf(command, settings.env);
   const label = options.label ?? ('shell' in command ? command.shell : argv.map(shellQuote).join(' '));
-  const intake = new Intake(settings, { ...options, label });
+  const recorder = new Recorder(settings, { ...options, label });
   const capture = await startCapture({
     argv,
     cwd: options.cwd,
@@ -53,15 +53,15 @@ export async function startCommand(
     timeoutMs: settings.timeoutMs,
     abortSignal: options.signal,
     onChunk(chunk, stream) {
-      intake.push(chunk, stream);
+      recorder.push(chunk, stream);
       options.onOutput?.(chunk, stream);
     },
   });
-  intake.openFileSoon();
+  recorder.openFileSoon();
   return {
-    intake,
+    recorder,
     forward: capture.forward,
-    reply: capture.ended.then(({ outcome, notes }) => intake.finish(outcome, notes)),
+    reply: capture.ended.then(({ outcome, notes }) => recorder.finish(outcome, notes)),
   };
 }
 

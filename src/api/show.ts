@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { readLogFile } from '../capture/log-file.js';
+import { Recorder } from '../capture/recorder.js';
 import { excerptReply, type Reply } from '../capture/reply.js';
 import { bestEffort } from '../errors.js';
 import { UNKNOWN_OUTCOME } from '../outcome.js';
@@ -13,7 +14,6 @@ import { openOutput } from '../store/stored-output.js';
 import { isBinary } from '../text/binary.js';
 import { shellQuote } from '../text/format.js';
 import { bufferSource } from '../text/source.js';
-import { Intake } from './intake.js';
 
 const BINARY_FILE_NOTE =
   'If it is an archive, or UTF-16 without a byte-order mark, unpack or convert it first.';
@@ -50,18 +50,18 @@ function showStored(location: OutputLocation, settings: Settings, namesRun = fal
 }
 
 async function showFile(path: string, settings: Settings): Promise<Reply> {
-  const intake = new Intake(settings, { alwaysSave: true, label: `spill show ${shellQuote(path)}` });
+  const recorder = new Recorder(settings, { alwaysSave: true, label: `spill show ${shellQuote(path)}` });
   let notes: string[] | undefined;
   try {
     for await (const chunk of readLogFile(path)) {
       notes ??= isBinary(bufferSource(chunk)) ? [BINARY_FILE_NOTE] : [];
-      intake.push(chunk);
+      recorder.push(chunk);
     }
   } catch (error) {
-    intake.abandon();
+    recorder.abandon();
     throw error;
   }
-  return intake.finish(UNKNOWN_OUTCOME, notes);
+  return recorder.finish(UNKNOWN_OUTCOME, notes);
 }
 
 /** A file in a session's folder that has lost its record must not gain trust by being saved again. */

@@ -1,4 +1,3 @@
-import { succeeded } from '../outcome.js';
 import { BYTES_PER_TOKEN, fitsTokens } from '../reply/cost.js';
 import type { OutputRecord } from '../store/sidecar.js';
 import { cleanText } from '../text/clean.js';
@@ -7,31 +6,24 @@ import { envelopeFor } from '../trust/envelope.js';
 import { isTrusted } from '../trust/provenance.js';
 import { withScan } from '../trust/scan.js';
 
-/** A host's own inline limits, in bytes. Output within them passes through, whatever the threshold. */
-export interface InlineLimits {
-  successBytes: number;
-  failureBytes: number;
-}
-
 /** Decides whether an output is small enough to be shown whole. */
 export class PassThrough {
   /** Anything longer is sure not to pass. */
   readonly maxBytes: number;
   private readonly thresholdTokens: number;
-  private readonly limits: InlineLimits;
+  private readonly inlineBytes: number;
 
-  constructor(thresholdTokens: number, limits: InlineLimits = { successBytes: 0, failureBytes: 0 }) {
+  constructor(thresholdTokens: number, inlineBytes = 0) {
     this.thresholdTokens = thresholdTokens;
-    this.limits = limits;
-    this.maxBytes = Math.max(thresholdTokens * BYTES_PER_TOKEN, limits.successBytes, limits.failureBytes);
+    this.inlineBytes = inlineBytes;
+    this.maxBytes = Math.max(thresholdTokens * BYTES_PER_TOKEN, inlineBytes);
   }
 
   /** What to show, if it fits: trusted output as it is, untrusted output cleaned, scanned and in its envelope. */
   attempt(output: Buffer, record: OutputRecord): { shown: Buffer; record: OutputRecord } | undefined {
     if (output.length > this.maxBytes) return undefined;
     const passed = isTrusted(record) ? { shown: output, record } : enveloped(output, record);
-    const inlineBytes = succeeded(record) ? this.limits.successBytes : this.limits.failureBytes;
-    return passed.shown.length <= inlineBytes || fitsTokens(passed.shown, this.thresholdTokens)
+    return passed.shown.length <= this.inlineBytes || fitsTokens(passed.shown, this.thresholdTokens)
       ? passed
       : undefined;
   }

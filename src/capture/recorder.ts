@@ -1,67 +1,163 @@
 import { lstatSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { bestEffort, errorMessage } from '../errors.js';
-import type { Settings } from '../settings/settings.js';
+import type { Outcome } from '../outcome.js';
+import type { Options, Settings } from '../settings/settings.js';
 import { sweepIfDue } from '../store/auto-sweep.js';
 import { appendToJournal, type JournalEntry } from '../store/journal.js';
 import { SIDECAR_SUFFIX } from '../store/layout.js';
 import { outputCapBytes } from '../store/limits.js';
 import { OutputFile, outputExistsError, outputPath } from '../store/output-file.js';
-import type { Pointer } from '../store/pointer.js';
-import { pointerTo } from '../store/pointer.js';
+import { type Pointer, pointerTo } from '../store/pointer.js';
 import { checkOwnFolder } from '../store/private-files.js';
 import type { OutputRecord } from '../store/sidecar.js';
 import { oneLine } from '../text/format.js';
 import { LineCounter } from '../text/line-index.js';
-import type { UnsavedMiddle } from '../text/view.js';
+import type { Span } from '../text/long-line.js';
 import { View } from '../text/view.js';
 import { withScan } from '../trust/scan.js';
+import type { StreamName } from './capture.js';
 import { MemoryWindow } from './memory-window.js';
 import { keepTrueEnd } from './over-cap.js';
+import { PassThrough } from './pass-through.js';
+import { excerptReply, placeFields, type Recording, type Reply, recordFields } from './reply.js';
 
-/** An output that has ended, ready to be excerpted. */
-export interface Recording {
-  view: View;
-  record: OutputRecord;
-  saved?: Pointer & { call: string };
-  unsavedMiddle?: UnsavedMiddle;
+export interface RecorderOptions extends Options {
+  /** The producer's shell line, for the record and to find its earlier runs. */
+  label?: string;
+  /** A host's own limit. Output of up to this many bytes passes through, whatever the threshold. */
+  inlineBytes?: number;
+  /** Saves and excerpts even an output that fits. */
+  alwaysSave?: boolean;
 }
 
+/** Long enough that quick commands touch no disk; short enough that a killed one can be read. */
+const OPEN_FILE_AFTER_MS = 1000;
 const SECRET_NOTE = 'This output is secret, so it was not saved.';
 
-/** Takes an output's bytes into memory and, once they outgrow `holdBytes`, into the store. It never throws for the store's trouble. */
+export function openingRecord({ provenance, cwd }: Settings, { label }: RecorderOptions): OutputRecord {
+  return { state: 'running', exitCode: null, command: label, cwd, startedAtMs: Date.now(), ...provenance };
+}
+
+/**
+ * One output on its way in, from a command, a stream or a string: push its bytes, then finish it for the reply.
+ * The bytes go to memory and, once they are too many to pass through, to the store. The store's trouble never throws.
+ */
 export class Recorder {
-  readonly counter = new LineCounter();
-  readonly memory: MemoryWindow;
+  private readonly counter = new LineCounter();
+  private readonly memory: MemoryWindow;
   private readonly settings: Settings;
   private readonly record: OutputRecord;
+  private readonly passThrough: PassThrough | undefined;
   private readonly holdBytes: number;
+  private readonly streamRuns: (Span & { stream: StreamName })[] = [];
+  private openTimer: NodeJS.Timeout | undefined;
+  private pointerWasShared = false;
   private file: OutputFile | undefined;
   private fileName: string | undefined;
   private capBytes = 0;
   /** Why nothing is saved. Once set, it stays. */
   private unsavedNote: string | undefined;
 
-  constructor(settings: Settings, record: OutputRecord, holdBytes: number) {
+  /** `memoryBytes` raises what memory may hold, for a caller that has the whole output there already. */
+  constructor(settings: Settings, options: RecorderOptions, memoryBytes = 0) {
     this.settings = settings;
-    this.record = record;
-    this.holdBytes = holdBytes;
-    this.memory = new MemoryWindow(holdBytes);
-    if (record.sensitivity === 'secret') this.unsavedNote = SECRET_NOTE;
+    this.record = openingRecord(settings, options);
+    if (!options.alwaysSave)
+      this.passThrough = new PassThrough(settings.thresholdTokens, options.inlineBytes);
+    this.holdBytes = Math.max(memoryBytes, this.passThrough?.maxBytes ?? 0);
+    this.memory = new MemoryWindow(this.holdBytes);
+    if (this.record.sensitivity === 'secret') this.unsavedNote = SECRET_NOTE;
     const path = settings.call && outputPath(settings, settings.call);
     if (path && [path, path + SIDECAR_SUFFIX].some((taken) => bestEffort(() => lstatSync(taken))))
       throw outputExistsError(path);
   }
 
-  push(chunk: Buffer): void {
-    if (this.counter.bytes + chunk.length > this.holdBytes) this.openFile();
+  get progress(): { bytes: number; lines: number; elapsedMs: number } {
+    const { bytes, lineCount } = this.counter;
+    return { bytes, lines: lineCount, elapsedMs: Math.max(0, Date.now() - this.record.startedAtMs) };
+  }
+
+  /** The last bytes so far. */
+  tail(bytes: number): Buffer {
+    return this.memory.tail(bytes);
+  }
+
+  /** For a producer that may be slow. */
+  openFileSoon(): void {
+    this.openTimer = setTimeout(() => this.openFile(), OPEN_FILE_AFTER_MS);
+  }
+
+  /** Where the output so far can be read. Someone now knows of the file, so it is kept even if the output fits. */
+  sharePointer(): Pointer | undefined {
+    this.pointerWasShared = true;
+    return this.openFile();
+  }
+
+  /** The chunk's memory may be reused once this returns. */
+  push(chunk: Buffer, stream: StreamName = 'stdout'): void {
+    const start = this.counter.bytes;
+    const end = start + chunk.length;
+    const last = this.streamRuns.at(-1);
+    if (last?.stream === stream) last.end = end;
+    else if (end <= (this.passThrough?.maxBytes ?? 0)) this.streamRuns.push({ stream, start, end });
+    if (end > this.holdBytes) this.openFile();
     this.save(chunk);
     this.counter.push(chunk);
     this.memory.push(chunk);
   }
 
+  finish(outcome: Outcome, notes: string[] = []): Reply {
+    clearTimeout(this.openTimer);
+    const ended = { ...this.record, ...outcome, notes };
+    try {
+      return this.wholeReply(ended) ?? excerptReply(this.keep(ended), this.settings);
+    } finally {
+      this.file?.close();
+      sweepIfDue(this.settings, this.file?.path);
+    }
+  }
+
+  /** For a producer that broke off: leaves no file. */
+  abandon(): void {
+    clearTimeout(this.openTimer);
+    this.removeFile();
+    if (this.fileName) this.journalUnsaved(this.record, 'failed');
+  }
+
+  private wholeReply(ended: OutputRecord): Reply | undefined {
+    if (!this.passThrough || this.counter.bytes > this.passThrough.maxBytes) return undefined;
+    const output = Buffer.from(this.memory.head);
+    const passed = this.passThrough.attempt(output, ended);
+    if (!passed) return undefined;
+    const saved = this.pointerWasShared ? this.keep(ended).saved : undefined;
+    if (!this.pointerWasShared) {
+      this.removeFile();
+      this.journalUnsaved(ended, 'fitted');
+    }
+    const { bytes, lineCount: lines } = this.counter;
+    const chunks = this.streamRuns.map(({ stream, start, end }) => ({
+      stream,
+      bytes: output.subarray(start, end),
+    }));
+    return {
+      spilled: false,
+      ...recordFields(passed.record),
+      ...placeFields(saved, this.settings),
+      text: passed.shown.toString(),
+      bytes,
+      lines,
+      shownLines: lines,
+      omittedLines: 0,
+      binary: false,
+      parts: [],
+      notes: ended.notes ?? [],
+      ...(passed.shown === output && { chunks }),
+    };
+  }
+
   /** From now on the file is current, so that others can read it. Undefined if nothing can be saved. */
-  openFile(): Pointer | undefined {
+  private openFile(): Pointer | undefined {
     if (!this.file && !this.unsavedNote) {
       this.guard(() => {
         this.file = OutputFile.create(this.settings, this.record);
@@ -75,9 +171,7 @@ export class Recorder {
     );
   }
 
-  /** Saves the output. The recording can be read until `close`. */
-  keep(ending: Partial<OutputRecord>): Recording {
-    const record = { ...this.record, ...ending };
+  private keep(record: OutputRecord): Recording {
     const pointer = this.openFile();
     const { file } = this;
     const recording = file && pointer && this.guard(() => this.commit(file, record));
@@ -93,23 +187,6 @@ export class Recorder {
       ...inMemory,
       record: { ...scanned, notes: [...(record.notes ?? []), this.unsavedNote as string] },
     };
-  }
-
-  /** For output that fitted: leaves no file. */
-  drop(ending: Partial<OutputRecord>): void {
-    this.removeFile();
-    this.journalUnsaved({ ...this.record, ...ending }, 'fitted');
-  }
-
-  /** For a producer that broke off. */
-  discard(): void {
-    this.removeFile();
-    if (this.fileName) this.journalUnsaved(this.record, 'failed');
-  }
-
-  close(): void {
-    this.file?.close();
-    sweepIfDue(this.settings, this.file?.path);
   }
 
   private removeFile(): void {

@@ -48,12 +48,24 @@ export function recordFields(record: OutputRecord): Outcome & Provenance & { com
   };
 }
 
-export interface Excerptable extends Pick<ExcerptRequest, 'view' | 'unsavedMiddle'> {
+/** An output that is ready to be excerpted. */
+export interface Recording extends Pick<ExcerptRequest, 'view' | 'unsavedMiddle'> {
   record: OutputRecord;
   saved?: Pointer & { call: string; session?: string };
 }
 
-export function excerptReply(output: Excerptable, settings: Settings): Reply {
+export function placeFields(
+  saved: Recording['saved'],
+  settings: Settings,
+): Pick<Reply, 'path' | 'session' | 'call'> {
+  return {
+    path: saved?.path ?? null,
+    session: saved?.session ?? settings.session,
+    call: saved?.call ?? null,
+  };
+}
+
+export function excerptReply(output: Recording, settings: Settings): Reply {
   const { view, saved, unsavedMiddle } = output;
   const seeksEvidence = !succeeded(output.record) && settings.headPercent === undefined;
   const history =
@@ -72,13 +84,5 @@ export function excerptReply(output: Excerptable, settings: Settings): Reply {
     budgetTokens: settings.budgetTokens,
     headPercent: settings.headPercent,
   });
-  const session = saved?.session ?? settings.session;
-  return {
-    spilled: true,
-    ...recordFields(record),
-    path: saved?.path ?? null,
-    session,
-    call: saved?.call ?? null,
-    ...excerpt,
-  };
+  return { spilled: true, ...recordFields(record), ...placeFields(saved, settings), ...excerpt };
 }

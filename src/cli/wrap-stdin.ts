@@ -1,7 +1,7 @@
 import { createReadStream, fstatSync } from 'node:fs';
 import type { Readable } from 'node:stream';
-import { Intake } from '../api/intake.js';
 import { readPipe } from '../capture/channel.js';
+import { Recorder } from '../capture/recorder.js';
 import { signalledOutcome } from '../capture/spawn.js';
 import { errorMessage, SpillError } from '../errors.js';
 import { UNKNOWN_OUTCOME } from '../outcome.js';
@@ -36,10 +36,10 @@ export async function wrapStdin(flags: WrapFlags): Promise<Exit> {
     );
   }
   const presenter = await choosePresenter(settings, flags);
-  const intake = new Intake(settings, flags);
+  const recorder = new Recorder(settings, flags);
   const signals = new SignalRelay();
   const { input, ended } = readStdin((chunk) => {
-    intake.push(chunk);
+    recorder.push(chunk);
     presenter.output(chunk, 'stdout');
   });
   let received: NodeJS.Signals | undefined;
@@ -47,11 +47,11 @@ export async function wrapStdin(flags: WrapFlags): Promise<Exit> {
     received = signal;
     setTimeout(() => input.destroy(), LAST_WORDS_MS);
   });
-  intake.openFileSoon();
-  presenter.begin(intake);
+  recorder.openFileSoon();
+  presenter.begin(recorder);
   const notes = await ended;
   await presenter.end(
-    intake.finish(received ? { state: 'interrupted', exitCode: null } : UNKNOWN_OUTCOME, notes),
+    recorder.finish(received ? { state: 'interrupted', exitCode: null } : UNKNOWN_OUTCOME, notes),
   );
   return received ? signals.exitFor(signalledOutcome(received)) : { code: 0 };
 }

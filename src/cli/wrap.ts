@@ -24,7 +24,7 @@ export async function wrap(command: Command, flags: WrapFlags): Promise<Exit> {
     onOutput: (chunk, stream) => presenter.output(chunk, stream),
   });
   signals.relayTo(running.forward);
-  presenter.begin(running.intake);
+  presenter.begin(running.recorder);
   const reply = await running.reply;
   await presenter.end(reply);
   return signals.exitFor(reply);

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { Intake } from '../../api/intake.js';
+import { Recorder } from '../../capture/recorder.js';
 import type { Reply } from '../../capture/reply.js';
 import type { Outcome } from '../../outcome.js';
 import { BYTES_PER_TOKEN } from '../../reply/cost.js';
@@ -38,22 +38,22 @@ export function intercept(finished: FinishedCommand): Reply | undefined {
   // A threshold that the user has set wins over the harness's limit.
   const inlineBytes = inline && !process.env.SPILL_THRESHOLD ? inline.length : 0;
   const settings = settingsFor(finished);
-  const intake = new Intake(settings, {
+  const recorder = new Recorder(settings, {
     label: line,
     alwaysSave: !inline,
-    inlineLimits: { successBytes: inlineBytes, failureBytes: inlineBytes },
+    inlineBytes,
   });
   const { call } = settings;
-  if (call && !intake.sharePointer() && existsSync(outputPath(settings, call) + SIDECAR_SUFFIX))
+  if (call && !recorder.sharePointer() && existsSync(outputPath(settings, call) + SIDECAR_SUFFIX))
     return undefined;
   const source = inline ?? output;
   try {
-    for (const chunk of Buffer.isBuffer(source) ? [source] : source) intake.push(chunk);
+    for (const chunk of Buffer.isBuffer(source) ? [source] : source) recorder.push(chunk);
   } catch (error) {
-    intake.abandon();
+    recorder.abandon();
     throw error;
   }
-  const reply = intake.finish(finished.outcome, finished.notes);
+  const reply = recorder.finish(finished.outcome, finished.notes);
   const isUntouched = reply.chunks !== undefined;
   // With no saved copy, an excerpt would take the place of the only one: the harness's.
   const wouldLoseOutput = reply.spilled && reply.path === null && reply.sensitivity !== 'secret';

@@ -1,4 +1,4 @@
-import type { Intake } from '../../api/intake.js';
+import type { Recorder } from '../../capture/recorder.js';
 import { cleanText } from '../../text/clean.js';
 import { formatDuration, noteLine, oneLine, pluralize } from '../../text/format.js';
 import { LF } from '../../text/source.js';
@@ -18,23 +18,23 @@ export interface NoticeOptions {
 }
 
 /** Breaks the silence of a slow command, which a harness or CI might kill, or which may be waiting for an answer. */
-export function startNotices(intake: Intake, options: NoticeOptions): () => void {
+export function startNotices(recorder: Recorder, options: NoticeOptions): () => void {
   let heard = { bytes: 0, atMs: 0, reported: true };
   let stallNotices = 0;
   let nextNoticeMs = FIRST_NOTICE_MS;
 
   const timer = setInterval(() => {
-    const { bytes, lines, elapsedMs } = intake.progress;
+    const { bytes, lines, elapsedMs } = recorder.progress;
     if (bytes > heard.bytes) heard = { bytes, atMs: elapsedMs, reported: false };
     if (options.quotesOutput && !heard.reported && elapsedMs - heard.atMs >= STALL_MS) {
       heard.reported = true;
-      const unfinished = intake.tail(1)[0] === LF ? '' : latestLine(intake);
+      const unfinished = recorder.tail(1)[0] === LF ? '' : latestLine(recorder);
       if (unfinished && stallNotices++ < MAX_STALL_NOTICES) {
         options.say(`${noteLine('waiting at')} ${unfinished}`);
       }
     }
     if (elapsedMs < nextNoticeMs) return;
-    const pointer = nextNoticeMs === FIRST_NOTICE_MS ? intake.sharePointer() : undefined;
+    const pointer = nextNoticeMs === FIRST_NOTICE_MS ? recorder.sharePointer() : undefined;
     const howToSee = pointer ? ` See them with \`${pointer.program} read ${pointer.ref} --tail 40\`.` : '';
     options.say(
       noteLine(
@@ -46,6 +46,6 @@ export function startNotices(intake: Intake, options: NoticeOptions): () => void
   return () => clearInterval(timer);
 }
 
-export function latestLine(intake: Intake): string {
-  return oneLine(cleanText(intake.tail(LINE_BYTES)).trimEnd().split('\n').at(-1)?.slice(-200) ?? '');
+export function latestLine(recorder: Recorder): string {
+  return oneLine(cleanText(recorder.tail(LINE_BYTES)).trimEnd().split('\n').at(-1)?.slice(-200) ?? '');
 }

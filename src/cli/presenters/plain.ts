@@ -1,5 +1,5 @@
-import type { Intake } from '../../api/intake.js';
 import type { StreamName } from '../../capture/capture.js';
+import type { Recorder } from '../../capture/recorder.js';
 import type { Reply } from '../../capture/reply.js';
 import { describeOutcome } from '../../outcome.js';
 import { noteLine } from '../../text/format.js';
@@ -9,7 +9,7 @@ import { startNotices } from './notices.js';
 /** Shows a run to its reader: a pipe, a terminal, a CI log or a harness. */
 export interface Presenter {
   /** The output has started to be captured. */
-  begin(intake: Intake): void;
+  begin(recorder: Recorder): void;
   output(chunk: Buffer, stream: StreamName): void;
   end(reply: Reply): void | Promise<void>;
 }
@@ -40,8 +40,9 @@ export function plainPresenter(
   const { show = print, say = (line) => print(STDERR, `${line}\n`), quotesOutput = true } = outlets;
   let stopNotices: (() => void) | undefined;
   return {
-    begin(intake) {
-      if (!quiet) stopNotices = startNotices(intake, { say, quotesOutput: quotesOutput && trusted && !tee });
+    begin(recorder) {
+      if (!quiet)
+        stopNotices = startNotices(recorder, { say, quotesOutput: quotesOutput && trusted && !tee });
     },
     output(chunk, stream) {
       // With --json, stdout holds the one object.

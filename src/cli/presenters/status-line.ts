@@ -1,4 +1,4 @@
-import type { Intake } from '../../api/intake.js';
+import type { Recorder } from '../../capture/recorder.js';
 import { formatDuration, pluralize } from '../../text/format.js';
 import { print, STDERR } from '../print.js';
 import { latestLine } from './notices.js';
@@ -19,14 +19,14 @@ export class StatusLine {
   private readonly timer: NodeJS.Timeout;
   private isDrawn = false;
 
-  constructor(intake: Intake, quotesOutput: boolean) {
+  constructor(recorder: Recorder, quotesOutput: boolean) {
     this.timer = setInterval(() => {
-      const { elapsedMs, lines } = intake.progress;
+      const { elapsedMs, lines } = recorder.progress;
       if (elapsedMs < FIRST_DRAW_MS) return;
       const fields = [
         `spill ${formatDuration(elapsedMs)}`,
         pluralize(lines, 'line'),
-        quotesOutput ? latestLine(intake) : '',
+        quotesOutput ? latestLine(recorder) : '',
       ];
       this.draw(fields.filter(Boolean).join(' · '));
     }, REDRAW_MS);

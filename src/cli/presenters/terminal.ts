@@ -19,10 +19,10 @@ export function terminalPresenter(presentation: Presentation): Presenter {
     },
   });
   return {
-    begin(intake) {
+    begin(recorder) {
       if (ownsScreen && !presentation.quiet && !presentation.tee)
-        status = new StatusLine(intake, presentation.trusted);
-      plain.begin(intake);
+        status = new StatusLine(recorder, presentation.trusted);
+      plain.begin(recorder);
     },
     output: plain.output,
     async end(reply) {

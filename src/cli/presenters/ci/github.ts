@@ -44,9 +44,9 @@ export function githubPresenter(presentation: Presentation, { env, cwd }: Settin
   const plain = plainPresenter(presentation, { show, quotesOutput: false });
 
   return {
-    begin(intake) {
+    begin(recorder) {
       if (tee) print(logFd, `::group::Full output\n${stopCommands()}`);
-      plain.begin(intake);
+      plain.begin(recorder);
     },
     output: (chunk, stream) => receivers[stream].push(chunk),
     end(unredacted) {

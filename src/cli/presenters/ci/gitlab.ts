@@ -17,9 +17,9 @@ export function gitlabPresenter(presentation: Presentation): Presenter {
   let closeLog: (() => void) | undefined;
 
   return {
-    begin(intake) {
+    begin(recorder) {
       if (tee) closeLog = openSection(logFd, 'Full output', true);
-      plain.begin(intake);
+      plain.begin(recorder);
     },
     output(chunk, stream) {
       if (tee) relays[stream].push(chunk);
