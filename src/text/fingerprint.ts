@@ -2,10 +2,7 @@ import { LF } from './source.js';
 
 const MAX_HASHED_BYTES = 512;
 
-/**
- * A number that near-identical lines share, made from raw bytes without decoding them. It counts only
- * letters that are not hex digits, and non-ASCII bytes, so numbers, ids and padding make no difference.
- */
+/** `lineShape` as a number, from undecoded bytes. Only non-ASCII and letters past `f` count, so ids do not. */
 export function fingerprint(bytes: Uint8Array, start: number): number {
   const end = Math.min(bytes.length, start + MAX_HASHED_BYTES);
   let hash = 0;
