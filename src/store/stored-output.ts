@@ -1,3 +1,7 @@
+// The store keeps saved outputs as private files, `<root>/<session>/<id>.txt`, each with a *sidecar* that holds its
+// record. A session's *journal* gives the order of its runs, a *ref* names an output, and a *sweep* removes old ones.
+// Readers come in here; `output-file.ts` is the way in for a writer.
+
 import { closeSync, fstatSync } from 'node:fs';
 import { errorCode, errorMessage, SpillError } from '../errors.js';
 import { UNKNOWN_OUTCOME } from '../outcome.js';

@@ -1,3 +1,6 @@
+// Trust is about what an output's text may do to its reader, and what it may give away. An output's *provenance* says
+// who produced it. Untrusted text is shown in an *envelope*, and a *scan* warns of text that reads like instructions.
+
 const TRUSTED_CLASSES = ['first-party-built-in', 'first-party-user-defined', 'skill-trusted'] as const;
 const UNTRUSTED_CLASSES = ['skill-untrusted', 'mcp-derived', 'web-search', 'channel-inbound'] as const;
 export const SENSITIVITY_TIERS = ['public', 'internal', 'secret'] as const;
