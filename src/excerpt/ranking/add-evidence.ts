@@ -1,4 +1,4 @@
-import { type Block, essentialsOf, findBlocks } from '../../failures/general/blocks.js';
+import { essentialsOf, type FailureBlock, findBlocks } from '../../failures/general/blocks.js';
 import { headingOf } from '../../failures/general/heading.js';
 import { followsOn, type Line } from '../../failures/general/lines.js';
 import type { Sample } from '../../failures/general/sample.js';
@@ -55,10 +55,10 @@ function addEnds(selection: Selection, lines: readonly Line[]): void {
 function addEssentials(
   selection: Selection,
   lines: readonly Line[],
-  blocks: readonly Block[],
+  blocks: readonly FailureBlock[],
   values: Float64Array,
 ): void {
-  const worth = ({ head }: Block) => values[head] as number;
+  const worth = ({ head }: FailureBlock) => values[head] as number;
   const strongest = values.reduce((most, value) => Math.max(most, value), 0);
   const strong = blocks
     .filter((block) => worth(block) > strongest * STRONG_SHARE)
@@ -76,7 +76,7 @@ function addPassages(
 ): void {
   const allowance = lineAllowanceOf(selection);
   const passageCost = selection.markerCost.tokens;
-  const offer = {
+  const items = {
     values: values.slice(),
     costs: new Float64Array(lines.length),
     breaks: new Uint8Array(lines.length),
@@ -84,23 +84,23 @@ function addPassages(
   };
   let room = share * Math.min(selection.left.tokens, selection.left.bytes / CHARACTERS_PER_TOKEN);
   lines.forEach(({ number, text }, at) => {
-    offer.breaks[at] = followsOn(lines, at) ? 0 : 1;
+    items.breaks[at] = followsOn(lines, at) ? 0 : 1;
     if (!selection.has(number)) {
-      offer.costs[at] = Math.min(allowance.bytes / BYTES_PER_TOKEN, 1 + text.length / CHARACTERS_PER_TOKEN);
+      items.costs[at] = Math.min(allowance.bytes / BYTES_PER_TOKEN, 1 + text.length / CHARACTERS_PER_TOKEN);
       return;
     }
     // What is chosen already is free and sure to be taken, and its markers are paid for.
-    offer.values[at] = PRICELESS;
-    if (offer.breaks[at] || !selection.has(number - 1)) room += passageCost;
+    items.values[at] = PRICELESS;
+    if (items.breaks[at] || !selection.has(number - 1)) room += passageCost;
   });
   const worth = ({ first, last }: { first: number; last: number }) =>
     values.subarray(first, last + 1).reduce((most, value) => Math.max(most, value));
-  for (const { first, last } of bestPassages(offer, room).sort((a, b) => worth(b) - worth(a)))
+  for (const { first, last } of bestPassages(items, room).sort((a, b) => worth(b) - worth(a)))
     for (let at = first; at <= last; at++) selection.add((lines[at] as Line).number, allowance);
 }
 
 /** A message or a frame is of little use without the name of what failed. */
-function addNames(selection: Selection, lines: readonly Line[], blocks: readonly Block[]): void {
+function addNames(selection: Selection, lines: readonly Line[], blocks: readonly FailureBlock[]): void {
   const allowance = lineAllowanceOf(selection);
   const isShown = ({ number }: Line) => selection.has(number);
   const shownTexts = new Set(lines.filter(isShown).map(({ text }) => text.trim()));
@@ -119,7 +119,7 @@ function addNames(selection: Selection, lines: readonly Line[], blocks: readonly
 function bestOmitted(
   selection: Selection,
   lines: readonly Line[],
-  blocks: readonly Block[],
+  blocks: readonly FailureBlock[],
   values: Float64Array,
 ): number | undefined {
   let best: number | undefined;

@@ -4,7 +4,7 @@ export interface Passage {
   last: number;
 }
 
-export interface Offer {
+export interface PricedItems {
   values: Float64Array;
   costs: Float64Array;
   /** Non-zero where an item does not directly follow the one before it. */
@@ -21,19 +21,19 @@ const FULL_SHARE = 0.98;
  * The passages with the most value for about `room`. At a given price per unit of cost, one pass finds the
  * best ones exactly, so this looks for the lowest price at which they fit.
  */
-export function bestPassages(offer: Offer, room: number): Passage[] {
-  let best: Plan | undefined;
+export function bestPassages(items: PricedItems, room: number): Passage[] {
+  let best: Purchase | undefined;
   let [low, high] = [-16, 1];
   for (let step = 0; step < PRICE_STEPS && (best?.cost ?? 0) < room * FULL_SHARE; step++) {
     const logPrice = (low + high) / 2;
-    const plan = planAt(offer, Math.exp(logPrice));
-    if (plan.cost > room) low = logPrice;
-    else [high, best] = [logPrice, plan];
+    const purchase = buyAt(items, Math.exp(logPrice));
+    if (purchase.cost > room) low = logPrice;
+    else [high, best] = [logPrice, purchase];
   }
   return best ? passagesOf(best) : [];
 }
 
-interface Plan {
+interface Purchase {
   /** For each item, and one past the last: whether it `OPENS` a passage, and whether one `CLOSES` before it. */
   moves: Uint8Array;
   cost: number;
@@ -42,7 +42,7 @@ interface Plan {
 const OPENS = 1;
 const CLOSES = 2;
 
-function planAt({ values, costs, breaks, passageCost }: Offer, price: number): Plan {
+function buyAt({ values, costs, breaks, passageCost }: PricedItems, price: number): Purchase {
   const moves = new Uint8Array(values.length + 1);
   const openingPrice = price * passageCost;
   // The best profit so far if the latest item is taken, less the best if it is left; and the costs of both.
@@ -70,7 +70,7 @@ function planAt({ values, costs, breaks, passageCost }: Offer, price: number): P
   return { moves, cost: lead > 0 ? costIfTaken : costIfLeft };
 }
 
-function passagesOf({ moves }: Plan): Passage[] {
+function passagesOf({ moves }: Purchase): Passage[] {
   const passages: Passage[] = [];
   let last = -1;
   for (let at = moves.length - 1; at >= 0; at--) {

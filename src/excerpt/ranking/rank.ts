@@ -1,15 +1,14 @@
 import { alarmOf } from '../../failures/general/alarm.js';
-import { type Block, keyLinesOf } from '../../failures/general/blocks.js';
+import { type FailureBlock, keyLinesOf } from '../../failures/general/blocks.js';
 import { followsOn, type Line } from '../../failures/general/lines.js';
-import { CHATTER, EXIT, LIBRARY, PASS, VERDICT } from '../../failures/general/signals.js';
+import { CHATTER, EXIT, PASS } from '../../failures/general/signals.js';
 
 /** What an earlier, passing run of the same command says of a line: it was seen, or how much its being new means, up to 1. */
 export type Precedent = (line: Line) => 'seen' | number;
 
 /** Fitted to real failed builds with `npm run score`. */
-const WEIGHTS = {
+export const WEIGHTS = {
   // A line's own alarm.
-  unique: 0.01,
   repeatPenalty: 1.3,
   earlyShare: 0.7,
   halfwayLines: 60,
@@ -21,23 +20,17 @@ const WEIGHTS = {
   up: 0.88,
   upFromExit: 0.93,
   upFromEnd: 0.9,
-  acrossPass: 0.4,
   downFromExit: 0.4,
-  routineDrag: 0.06,
   // Where it starts from, besides the lines themselves.
   exit: 1.6,
   end: 0.5,
-  title: 0.8,
   keyLine: 0.9,
   distinct: 0.7,
   distinctPenalty: 0.15,
   // A line's worth, from the alarm that reaches it.
   overlap: 0.18,
-  own: 0.2,
-  background: 0.05,
   inBlock: 1.6,
   routinePenalty: 0.19,
-  libraryFrame: 0.8,
   chatter: 0.8,
   exactRepeat: 0.2,
   contrast: 1.25,
@@ -58,27 +51,22 @@ interface Context {
 /** How much each line is worth showing. A line is worth its own alarm, and what spreads to it from others. */
 export function rankLines(
   lines: readonly Line[],
-  blocks: readonly Block[],
+  blocks: readonly FailureBlock[],
   precedent?: Precedent,
 ): Float64Array {
   const context = contextOf(lines, blocks);
   const alarms = ownAlarms(context, precedent);
-  for (const { title, head } of blocks)
-    if (title !== undefined)
-      alarms[title] = Math.max(alarms[title] as number, (alarms[head] as number) * WEIGHTS.title);
   const fromAbove = spreadDown(context, alarms);
   raiseKeyLines(context, blocks, alarms, fromAbove);
   const fromBelow = spreadUp(context, alarms);
 
-  const values = alarms.map((alarm, at) => {
+  const values = alarms.map((_, at) => {
     const { text, traits, indent } = lines[at] as Line;
     if (indent < 0) return 0;
     let value = blend(fromAbove[at] as number, fromBelow[at] as number);
-    value += WEIGHTS.own * alarm + WEIGHTS.background * (context.lateness[at] as number);
     value *= context.inBlock[at]
       ? WEIGHTS.inBlock
       : 1 / (1 + WEIGHTS.routinePenalty * (context.routine[at] as number));
-    if ((traits & (LIBRARY | VERDICT)) === LIBRARY) value *= WEIGHTS.libraryFrame;
     if (traits & CHATTER) value *= WEIGHTS.chatter;
     // A long line says more, though not as much more as it costs.
     return value ** WEIGHTS.contrast * (Math.min(text.length + 10, 200) / 200) ** WEIGHTS.length;
@@ -87,7 +75,7 @@ export function rankLines(
   return values;
 }
 
-function contextOf(lines: readonly Line[], blocks: readonly Block[]): Context {
+function contextOf(lines: readonly Line[], blocks: readonly FailureBlock[]): Context {
   const counts = new Map<number, number>();
   for (const { fingerprint } of lines) counts.set(fingerprint, (counts.get(fingerprint) ?? 0) + 1);
   const routine = new Float64Array(lines.length);
@@ -108,13 +96,12 @@ function contextOf(lines: readonly Line[], blocks: readonly Block[]): Context {
 function ownAlarms(context: Context, precedent?: Precedent): Float64Array {
   const { lines, routine } = context;
   const seenKinds = new Map<string, number>();
-  return routine.map((commonness, at) => {
+  return routine.map((_, at) => {
     const line = lines[at] as Line;
     if (line.indent < 0) return 0;
     let alarm = alarmOf(line.traits);
     if (!(line.traits & PASS)) {
       const history = precedent?.(line);
-      if (commonness === 0) alarm += WEIGHTS.unique;
       if (history === 'seen') alarm *= WEIGHTS.seenInPass;
       else if (history) alarm += history * WEIGHTS.newSincePass;
     }
@@ -130,19 +117,12 @@ function positionOf({ lateness }: Context, at: number): number {
   return WEIGHTS.earlyShare + (1 - WEIGHTS.earlyShare) * (lateness[at] as number);
 }
 
-/** The share of alarm that gets past a line. Passing tests and routine lines end a failure's surroundings. */
-function permeability({ lines, routine, inBlock }: Context, at: number): number {
-  if ((lines[at] as Line).traits & PASS) return WEIGHTS.acrossPass;
-  return inBlock[at] ? 1 : 1 / (1 + WEIGHTS.routineDrag * (routine[at] as number));
-}
-
 function spreadDown(context: Context, alarms: Float64Array): Float64Array {
   const { lines, inBlock } = context;
   let carried = 0;
   return alarms.map((alarm, at) => {
     if (!followsOn(lines, at)) carried = 0;
-    if ((lines[at] as Line).indent >= 0)
-      carried *= permeability(context, at) * (inBlock[at] ? WEIGHTS.downInBlock : WEIGHTS.down);
+    if ((lines[at] as Line).indent >= 0) carried *= inBlock[at] ? WEIGHTS.downInBlock : WEIGHTS.down;
     const reached = blend(carried, alarm);
     // What follows a step's end is the clean-up.
     carried = (lines[at] as Line).traits & EXIT ? reached * WEIGHTS.downFromExit : reached;
@@ -160,9 +140,8 @@ function spreadUp(context: Context, alarms: Float64Array): Float64Array {
     const { indent, traits } = lines[at] as Line;
     const alarm = alarms[at] as number;
     if (indent >= 0) {
-      const share = permeability(context, at);
-      fromAlarm = Math.max(fromAlarm * share * WEIGHTS.up, alarm);
-      fromExit = Math.max(fromExit * share * WEIGHTS.upFromExit, traits & EXIT ? alarm * WEIGHTS.exit : 0);
+      fromAlarm = Math.max(fromAlarm * WEIGHTS.up, alarm);
+      fromExit = Math.max(fromExit * WEIGHTS.upFromExit, traits & EXIT ? alarm * WEIGHTS.exit : 0);
       fromEnd *= WEIGHTS.upFromEnd;
     }
     spread[at] = Math.max(fromAlarm, fromExit, fromEnd);
@@ -174,7 +153,7 @@ function spreadUp(context: Context, alarms: Float64Array): Float64Array {
 /** Failures of one kind may still be different failures, so each keeps enough to be named and placed. */
 function raiseKeyLines(
   context: Context,
-  blocks: readonly Block[],
+  blocks: readonly FailureBlock[],
   alarms: Float64Array,
   spread: Float64Array,
 ): void {

@@ -1,4 +1,4 @@
-import type { Block } from '../../failures/general/blocks.js';
+import type { FailureBlock } from '../../failures/general/blocks.js';
 import type { Line } from '../../failures/general/lines.js';
 import type { Sample } from '../../failures/general/sample.js';
 import { declaresFailure } from '../../failures/general/signals.js';
@@ -14,8 +14,12 @@ const QUOTE_LENGTH = 48;
 const MIN_TELLING_LENGTH = 12;
 
 /** Takes all worth from a flood of near-identical failures, but for its first few. True if there was one. */
-export function foldFloods(lines: readonly Line[], blocks: readonly Block[], values: Float64Array): boolean {
-  const alike = new Map<number, Block[]>();
+export function foldFloods(
+  lines: readonly Line[],
+  blocks: readonly FailureBlock[],
+  values: Float64Array,
+): boolean {
+  const alike = new Map<number, FailureBlock[]>();
   for (const block of blocks) {
     // The second line counts too, since many different failures open with the same words.
     const second = block.last > block.head ? (lines[block.head + 1] as Line).fingerprint : 0;

@@ -15,7 +15,7 @@ import {
 } from './signals.js';
 
 /** One report of a failure, as positions in a list of lines. */
-export interface Block {
+export interface FailureBlock {
   /** The line that declares the failure. */
   head: number;
   last: number;
@@ -34,8 +34,8 @@ const NUMBERED = /^\s*\d+\) /;
 const MESSAGE_MARGIN = /^E(?: {2}|$)/;
 
 /** Groups each line that declares a failure with the message, diff, source and frames that follow it. */
-export function findBlocks(lines: readonly Line[]): Block[] {
-  const blocks: Block[] = [];
+export function findBlocks(lines: readonly Line[]): FailureBlock[] {
+  const blocks: FailureBlock[] = [];
   for (let head = 0; head < lines.length; head++) {
     if (!declaresFailure((lines[head] as Line).traits)) continue;
     const last = blockEnd(lines, head);
@@ -46,7 +46,7 @@ export function findBlocks(lines: readonly Line[]): Block[] {
 }
 
 /** However long a block is, its title, head, messages, values and first frames in the user's code matter. */
-export function keyLinesOf(lines: readonly Line[], { title, head, last }: Block): number[] {
+export function keyLinesOf(lines: readonly Line[], { title, head, last }: FailureBlock): number[] {
   const keys = title === undefined ? [head] : [title, head];
   let locations = 0;
   let messages = 0;
@@ -60,7 +60,7 @@ export function keyLinesOf(lines: readonly Line[], { title, head, last }: Block)
 }
 
 /** The name, the message and the place of a failure. Empty if the block gives no place in the user's code. */
-export function essentialsOf(lines: readonly Line[], block: Block): number[] {
+export function essentialsOf(lines: readonly Line[], block: FailureBlock): number[] {
   const keys = keyLinesOf(lines, block);
   const traitsAt = (at: number) => (lines[at] as Line).traits;
   const place = keys.find((at) => (traitsAt(at) & (LOCATION | LIBRARY)) === LOCATION);

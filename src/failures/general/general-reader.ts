@@ -1,7 +1,7 @@
 import { stableText } from '../../text/stable-text.js';
 import type { View } from '../../text/view.js';
 import { parseLocation } from '../location.js';
-import { type Block, findBlocks } from './blocks.js';
+import { type FailureBlock, findBlocks } from './blocks.js';
 import { BARE_POSITION, headingOf } from './heading.js';
 import type { Line } from './lines.js';
 import { COMPARISON, DETAIL, EXIT, LIBRARY, LOCATION, RULE, TOTALS } from './signals.js';
@@ -47,7 +47,7 @@ export function findFailures(view: View, lines: readonly Line[]): Failure[] {
   return [...located, ...withoutRestatements(others)].sort((a, b) => a.head.number - b.head.number);
 }
 
-function reportOf(view: View, lines: readonly Line[], { head: headAt, last, title }: Block): Report {
+function reportOf(view: View, lines: readonly Line[], { head: headAt, last, title }: FailureBlock): Report {
   const head = lines[headAt] as Line;
   const written = lines.slice(headAt, last + 1).filter(({ indent }) => indent >= 0);
   const compared = written.filter(({ number }) => number - head.number < MAX_COMPARED_LINES);

@@ -3,7 +3,7 @@ import { familiesOf } from '../kind.js';
 import { alarmOf } from './alarm.js';
 import { findBlocks, MAX_BLANK_LINES, MAX_BLOCK_LINES } from './blocks.js';
 import { type Line, readLines } from './lines.js';
-import { findSightings, type Sightings } from './sightings.js';
+import { type SearchResult, searchForAlarms } from './quick-search.js';
 import { declaresFailure } from './signals.js';
 
 /** The part of an output that is read line by line. Its size does not depend on the output's. */
@@ -41,12 +41,12 @@ export function sampleSizeFor(budgetTokens: number): SampleSize {
 /** Reads the end of an output, and round the most alarming places before that and the lines `alsoAt`. */
 export function takeSample(view: View, size: SampleSize, alsoAt: readonly number[] = []): Sample {
   const tailStart = Math.max(1, view.lineCount - size.tailLines + 1);
-  const sightings = findSightings(
+  const found = searchForAlarms(
     view.source,
     [{ start: 0, end: view.span(tailStart).start }],
     size.placesPerKind,
   );
-  const places = rankPlaces(sightings);
+  const places = rankPlaces(found);
   const placeLines = places.slice(0, size.places).map(({ offset }) => view.lineAt(offset));
   const ranges = [...placeLines, ...alsoAt]
     .map((line) => ({
@@ -65,22 +65,22 @@ export function takeSample(view: View, size: SampleSize, alsoAt: readonly number
       readLines(view, last + 1, Math.min(view.lineCount, last + MAX_BLOCK_LINES - LINES_AFTER_PLACE), lines);
   }
   const hasEveryError =
-    sightings.countedAll &&
+    found.countedAll &&
     places.slice(size.places).every(({ traits }) => !declaresFailure(traits)) &&
-    [...sightings.byKind.values()].every(
+    [...found.byKind.values()].every(
       ({ traits, count, offsets }) => !declaresFailure(traits) || count === offsets.length,
     );
   return {
     lines,
-    earlierCounts: mergeKinds(lines, sightings),
+    earlierCounts: mergeKinds(lines, found),
     tailStart,
-    countedAll: sightings.countedAll,
+    countedAll: found.countedAll,
     hasEveryError,
   };
 }
 
 /** Gives errors of one family one kind, and returns the search's counts under those kinds. */
-function mergeKinds(lines: Line[], { byKind }: Sightings): Map<string, number> {
+function mergeKinds(lines: Line[], { byKind }: SearchResult): Map<string, number> {
   const errors = lines.filter(({ traits }) => declaresFailure(traits));
   const families = familiesOf(
     new Set(
@@ -105,7 +105,7 @@ function endsInsideBlock(lines: readonly Line[]): boolean {
 }
 
 /** Every kind comes before any repeat. Among equals, the first and the last come before those between. */
-function rankPlaces({ byKind }: Sightings): { offset: number; traits: number }[] {
+function rankPlaces({ byKind }: SearchResult): { offset: number; traits: number }[] {
   return [...byKind.values()]
     .flatMap(({ traits, offsets, rank }, order) => {
       const nearEdge = 1 / (1 + Math.min(order, byKind.size - 1 - order) / 10);

@@ -1,3 +1,5 @@
+import { StemSearch } from '../../text/stem-search.js';
+
 /** What a line may say about itself. Each is one bit of a line's `traits`. */
 export const VERDICT = 1;
 export const ERROR_WORD = 2;
@@ -20,32 +22,75 @@ export const RAISED = 32768;
 /** Patterns see no more of a line than this, so none can run away on a long one. */
 export const MAX_JUDGED_LENGTH = 400;
 
-// biome-ignore format: one row for each signal
-const SIGNALS: [trait: number, pattern: RegExp][] = [
+interface Signal {
+  trait: number;
+  pattern: RegExp;
+  /**
+   * Five bytes of each thing that the pattern matches, by which the quick search finds it anywhere in an output.
+   * `?` is the edge of a word, and `*` any byte. A signal without stems counts only in lines that are read anyway.
+   */
+  stems?: string[];
+  /** The examples are the row's test, and its stems' too. */
+  matches: string[];
+  ignores: string[];
+}
+
+// biome-ignore format: a table
+export const SIGNALS: Signal[] = [
   // The line declares a failure: by a level, a label, a mark, an exception's name or a crash.
-  [VERDICT, /(?<![\w/.$-])(?:ERROR|ERR|FATAL|FAIL(?:ED|URES?)?|PANIC|CRIT(?:ICAL)?|SEVERE)(?![\w/-]|\.\w)/],
-  [VERDICT, /(?<![\w/.:-])(?:error|fatal|panic|failure|exception)(?:\[\w+\]| [a-z]{1,4}\d+)? ?(?::(?!:)|\])|^(?:npm )?error\s/i],
-  [VERDICT, /\b(?:level|severity|lvl)"?[=:] ?"?(?:err|fatal|crit|panic|[56]0\b)|\d:\d+(?: +|:)error\b|^[EF]\d{4} /i],
-  [VERDICT, /[✗✘✖✕❌]|^\s*(?:[×●] |not ok\b|\d+\)(?: |$))|^E {2,}\S/],
-  [VERDICT, /\w(?:Error|Exception)(?::(?!:)| \[|$)(?<!\b(?:except|raise|import|class) [\w.]{1,60}:?)|^Traceback|panicked at|Segmentation fault|undefined reference/],
+  { trait: VERDICT, pattern: /(?<![\w/.$-])(?:ERROR|ERR|FATAL|FAIL(?:ED|URES?)?|PANIC|CRIT(?:ICAL)?|SEVERE)(?![\w/-]|\.\w)/, stems: ['error', '?err?', 'fatal', '?fail', 'panic', '?crit', '?seve'],
+    matches: ['[ERROR] x', 'npm ERR! code 1', 'FATAL x', '--- FAIL: TestTax', 'PANIC x', 'CRIT x', 'SEVERE: x'], ignores: ['-DERROR=1', 'FAILED.md'] },
+  { trait: VERDICT, pattern: /(?<![\w/.:-])(?:error|fatal|panic|failure|exception)(?:\[\w+\]| [a-z]{1,4}\d+)? ?(?::(?!:)|\])|^(?:npm )?error\s|\d:\d+(?: +|:)error\b/i, stems: ['error', 'fatal', 'panic', '?fail', 'excep'],
+    matches: ['error[E0308]: x', 'error TS2322: x', 'panic: x', 'Failure:', 'Exception: x', 'npm error code 1', '  3:7  error  x'], ignores: ['use error::Kind'] },
+  { trait: VERDICT, pattern: /\b(?:level|severity|lvl)"?[=:] ?"?(?:err|fatal|crit|panic|[56]0\b)/i, stems: ['error', '?err?', 'fatal', '?crit', 'panic', 'l":50', 'l":60'],
+    matches: ['level=err msg=x', '{"severity":"CRITICAL"}', '{"level":50}', '{"level":60}'], ignores: ['level=info', '{"level":500}'] },
+  { trait: VERDICT, pattern: /[✗✘✖✕❌]|^\s*(?:[×●] |not ok\b)|^E {2,}\S/, stems: ['*✗*', '*✘*', '*✖*', '*✕*', '*❌*', '?× *', '?●?', 'ot ok', '\nE   '],
+    matches: ['✗ adds', '✘ adds', '✖ adds', '✕ adds', '❌ adds', ' × adds', '  ● adds', 'not ok 3', 'E   assert 1 == 2'], ignores: ['3 × 4'] },
+  { trait: VERDICT, pattern: /^\s*\d+\)(?: |$)|^[EF]\d{4} /,
+    matches: ['  1) adds the tax', 'E0102 10:00:00.1 main.go:3] x'], ignores: ['I0102 10:00:00.1 main.go:3] x'] },
+  { trait: VERDICT, pattern: /\w(?:Error|Exception)(?::(?!:)| \[|$)(?<!\b(?:except|raise|import|class) [\w.]{1,60}:?)|^Traceback|panicked at|Segmentation fault|undefined reference/, stems: ['error', 'excep', 'aceba', 'panic', 'n fau', 'ned r'],
+    matches: ['TypeError: x', 'java.io.IOException', 'Traceback (most recent call last):', "thread 'a' panicked at", 'Segmentation fault', "undefined reference to `f'"], ignores: ['except KeyError:'] },
   // It speaks of failure, in a word of its own and not as part of a name or a path.
-  [ERROR_WORD, /(?<![\w/.-])(?:errors?|fail(?:s|ed|ing|ures?)?|fatal|exception|assert(?:ion)?|abort(?:ed|ing)?|crash(?:ed)?)(?![\w/-]|\.\w)/i],
-  [TROUBLE, /\b(?:can(?:no|')t|could(?: no|n't)|unable to|not (?:found|defined|be)|no such|does(?: no|n't)|denied|refused|timed out|killed|out of memory|missing|invalid|unexpected|undefined|unknown|unresolved|mismatch|illegal|exceed(?:s|ed)|must|should|please)\b|^diff |^_{3,} \S.* _{3,}$/i],
+  { trait: ERROR_WORD, pattern: /(?<![\w/.-])(?:errors?|fail(?:s|ed|ing|ures?)?|fatal|exception|assert(?:ion)?|abort(?:ed|ing)?|crash(?:ed)?)(?![\w/-]|\.\w)/i, stems: ['error', '?fail', 'fatal', 'excep', 'abort', 'crash'],
+    matches: ['2 errors', 'the build failed', 'Aborted', 'the worker crashed'], ignores: ['src/errors/a.ts', 'fail-fast'] },
+  { trait: TROUBLE, pattern: /\b(?:cannot|not found|no such|denied|refused|timed out|killed|out of memory|no space left)\b|^_{3,} \S.* _{3,}$/i, stems: ['canno', 't fou', 'no su', 'denie', 'refus', 'imed ', 'kille', 'f mem', 'o spa', '____ '],
+    matches: ['cannot stat x', 'x: not found', 'No such file', 'Permission denied', 'Connection refused', 'timed out', 'Killed', 'out of memory', 'No space left', '____ test_tax ____'], ignores: ['skilled'] },
+  { trait: TROUBLE, pattern: /\b(?:can't|could(?: no|n't)|unable to|not (?:defined|be)|does(?: no|n't)|missing|invalid|unexpected|undefined|unknown|unresolved|mismatch|illegal|exceed(?:s|ed)|must|should|please)\b|^diff /i,
+    matches: ['unable to open x', 'diff --git a/x b/x'], ignores: ['invalidate the cache'] },
   // It reports that a step ended badly, so the cause is above it.
-  [EXIT, /\b(?:exit(?:ed|ing)?|returned)(?: with)?(?: non-zero)?(?: exit)?(?: code| status)?:? \(?[1-9]|\*\*\* .*Error \d/i],
-  [LOCATION, /\w\.[a-z]\w{0,7}(?::\[?\d|\(\d+[,)]|", line \d| (?:on )?line \d)|^\s+\d+:\d+ /i],
-  [COMPARISON, /\b(?:actual|received|got|want|left|right) ?:|\bexpected\b|^\s*[-+](?![-+]).|^@@ | !==? /i],
+  { trait: EXIT, pattern: /\b(?:exit(?:ed|ing)?|returned)(?: with)?(?: non-zero)?(?: exit)?(?: code| status)?:? \(?[1-9]|\*\*\* .*Error \d/i, stems: ['?exit', 'urned', 'error'],
+    matches: ['exit status 2', 'The command "make" exited with 2.', 'ld returned 1', 'make: *** [all] Error 1'], ignores: ['exited with 0'] },
+  { trait: LOCATION, pattern: /\w\.[a-z]\w{0,7}(?::\[?\d|\(\d+[,)]|", line \d| (?:on )?line \d)|^\s+\d+:\d+ /i,
+    matches: ['a.c:3', 'A.java:[3,7]', 'a.ts(3,7)', 'File "a.py", line 3', 'a.php on line 3', '  3:7  error'], ignores: ['10.0.0.1:80'] },
+  { trait: COMPARISON, pattern: /\b(?:actual|received|got|want|left|right) ?:|\bexpected\b|^\s*[-+](?![-+]).|^@@ | !==? /i,
+    matches: ['Received: 90', '- 85', '90 !== 85'], ignores: ['--verbose'] },
   // It continues a report: a frame, a source line, a caret, a note or a cause.
-  [DETAIL, /^\s*(?:at |File "|from |#\d+ |[>❯?] |\d* *\||[\^~]+$|-->|(?:= )?(?:note|help|hint):|Caused by|During handling|\.\.\. \d)|: note:/],
-  [RULE, /^\s*[-_=⎯─]{3}/],
-  [TOTALS, /\b\d+ (?:\w+ )?(?:failed|failing|failures?|errors?|problems?|passed|passing)\b|\b(?:failures|errors|failed|fail)(?:[:=] ?| )\d+(?:[,)]|$)/i],
+  { trait: DETAIL, pattern: /^\s*(?:at |File "|from |#\d+ |[>❯?] |\d* *\||[\^~]+$|-->|(?:= )?(?:note|help|hint):|Caused by|During handling|\.\.\. \d)|: note:/,
+    matches: ['    at f (a.js:1:2)', '  3 | let a;', '    ^~~', 'Caused by: x'], ignores: ['attempt 2'] },
+  { trait: RULE, pattern: /^\s*[-_=⎯─]{3}/, matches: ['=== FAILURES ==='], ignores: ['--flag'] },
+  { trait: TOTALS, pattern: /\b\d+ (?:\w+ )?(?:failed|failing|failures?|errors?|problems?|passed|passing)\b|\b(?:failures|errors|failed|fail)(?:[:=] ?| )\d+(?:[,)]|$)/i,
+    matches: ['3 failed, 9 passed', 'FAILED (failures=2)'], ignores: ['failed 3 times'] },
   // The rest play down whatever else the line says.
-  [PASS, /[✓✔√]|^\s*(?:ok|PASS(?:ED)?|--- PASS:|=== RUN|# Subtest:)\s|(?:\.\.\. ?|\s\s)(?:ok|OK|[Pp]assed|skipped)\b.{0,20}$|\s(?:PASS(?:ED)?|SKIPPED|XFAIL)\b.{0,20}$|[▀-◿]{4}|\bexit(?:ed)?(?: with)?(?: code)? 0|\(ignored\)$/],
-  [WARNING, /(?<![\w/.-])(?:warn(?:ing)?|retrying)(?![\w/-]|\.\w)|deprecat/i],
-  [CHATTER, /^(?:\$|\++) [a-z]|\b(?:INFO|DEBUG|TRACE|PASSED|SKIP(?:PED)?|XFAIL)\b|\b(?:level|severity)"?[=:] ?"?(?:info|debug|trace|[123]0\b)/],
-  [LOGGED, /^.{0,24}\d\d:\d\d:\d\d/],
-  [LIBRARY, /node_modules\/|[( ]node:|\(internal\/|(?:site|dist)-packages\/|\/lib\/python\d|\/gems\/|\/rustc\/|\/usr\/(?:local\/)?(?:lib|include|go)\/|\bat (?:java|jdk|sun|scala|org\.junit|org\.apache\.maven|org\.gradle)\./],
+  { trait: PASS, pattern: /[✓✔√]|^\s*(?:ok|PASS(?:ED)?|--- PASS:|=== RUN|# Subtest:)\s|(?:\.\.\. ?|\s\s)(?:ok|OK|[Pp]assed|skipped)\b.{0,20}$|\s(?:PASS(?:ED)?|SKIPPED|XFAIL)\b.{0,20}$|[▀-◿]{4}|\bexit(?:ed)?(?: with)?(?: code)? 0|\(ignored\)$/,
+    matches: ['✓ throws', 'test error::parses ... ok', 'a.py::test_error PASSED [ 3%]'], ignores: ['not ok 3'] },
+  { trait: WARNING, pattern: /(?<![\w/.-])(?:warn(?:ing)?|retrying)(?![\w/-]|\.\w)|deprecat/i,
+    matches: ['npm WARN x', 'DeprecationWarning'], ignores: ['src/warning.c'] },
+  { trait: CHATTER, pattern: /^(?:\$|\++) [a-z]|\b(?:INFO|DEBUG|TRACE|PASSED|SKIP(?:PED)?|XFAIL)\b|\b(?:level|severity)"?[=:] ?"?(?:info|debug|trace|[123]0\b)/,
+    matches: ['$ make test', '[INFO] x', '{"level":30}'], ignores: ['for more info'] },
+  { trait: LOGGED, pattern: /^.{0,24}\d\d:\d\d:\d\d/, matches: ['2027-01-02 10:00:00 x'], ignores: ['a.c:10:20: x'] },
+  { trait: LIBRARY, pattern: /node_modules\/|[( ]node:|\(internal\/|(?:site|dist)-packages\/|\/lib\/python\d|\/gems\/|\/rustc\/|\/usr\/(?:local\/)?(?:lib|include|go)\/|\bat (?:java|jdk|sun|scala|org\.junit|org\.apache\.maven|org\.gradle)\./,
+    matches: ['at f (node_modules/a/b.js:1:2)', 'at org.junit.Assert.fail(Assert.java:89)'], ignores: ['at f (src/a.js:1:2)'] },
 ];
+
+const RED_STEMS = ['\x1b[31m', '\x1b[31;', '\x1b[91m', '1;31m', '0;31m'];
+/** `m` ends a colour, `K` an erasure, and the last two the lines of a box. */
+const WORD_EDGES = ' \n\r\t\x1bmK[](<>"\'=:*|#!,;+{})\x80\x82';
+
+/** Finds the lines that may raise an alarm, in raw bytes. */
+export const ALARMING_STEMS = new StemSearch(
+  [...new Set(SIGNALS.flatMap(({ stems = [] }) => stems)), ...RED_STEMS],
+  WORD_EDGES,
+);
 
 /** `0 errors`, `failed=0` and `"error":null` report that nothing is wrong. */
 const NOTHING_WRONG =
@@ -58,12 +103,12 @@ export function traitsOf(text: string, raw = ''): number {
   let traits = RED_TEXT.test(raw) ? RED : 0;
   let verdictAt = judged.length;
   for (let row = 0; row < SIGNALS.length; row++) {
-    const signal = SIGNALS[row] as [number, RegExp];
-    const at = judged.search(signal[1]);
+    const { trait, pattern } = SIGNALS[row] as Signal;
+    const at = judged.search(pattern);
     if (at < 0) continue;
-    if (signal[0] === VERDICT) verdictAt = Math.min(verdictAt, at);
+    if (trait === VERDICT) verdictAt = Math.min(verdictAt, at);
     // The level comes first: `FAIL shows a warning` is a failure, and `warning: ERROR is unused` is not.
-    if (at <= verdictAt || !(signal[0] & (WARNING | CHATTER))) traits |= signal[0];
+    if (at <= verdictAt || !(trait & (WARNING | CHATTER))) traits |= trait;
   }
   return traits;
 }
