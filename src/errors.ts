@@ -17,14 +17,24 @@ export type SpillErrorCode =
   | 'COMMAND_NOT_FOUND'
   | 'COMMAND_NOT_EXECUTABLE';
 
+/** A message that names options. `spell` turns a key, such as `maxFile`, into the name that the reader used. */
+export type Wording = (spell: (key: string) => string) => string;
+
 /** A fault that the caller can act on. The message names the cause and a way forward. */
 export class SpillError extends Error {
   override readonly name = 'SpillError';
   readonly code: SpillErrorCode;
+  readonly #wording: Wording | undefined;
 
-  constructor(code: SpillErrorCode, message: string, options?: { cause?: unknown }) {
-    super(message, options);
+  constructor(code: SpillErrorCode, message: string | Wording, options?: { cause?: unknown }) {
+    super(typeof message === 'string' ? message : message((key) => key), options);
     this.code = code;
+    if (typeof message !== 'string') this.#wording = message;
+  }
+
+  /** The same error for a reader who knows the options by other names, as the command line's user does. */
+  respelled(spell: (key: string) => string): SpillError {
+    return this.#wording ? new SpillError(this.code, this.#wording(spell), { cause: this.cause }) : this;
   }
 }
 

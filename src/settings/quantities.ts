@@ -5,10 +5,11 @@ import { formatCount, oneLine } from '../text/format.js';
 /** A number, or one as people type it: `200k`, `200,000`, `1.5GB`, `90s`, `7 days`. */
 export type Quantity = number | string;
 
+/** Here and below, `name` is the library's key, such as `maxFile`, or the variable that gave the value. */
 export function invalidOption(name: string, needs: string, value: unknown, advice: string): SpillError {
   return new SpillError(
     'INVALID_OPTION',
-    `${name} needs ${needs}, got "${oneLine(String(value), 60)}". ${advice}`,
+    (spell) => `${spell(name)} needs ${needs}, got "${oneLine(String(value), 60)}". ${advice}`,
   );
 }
 
