@@ -4,7 +4,7 @@ import { listGroups } from '../grep/group-listing.js';
 import { listMatches } from '../grep/listing.js';
 import { parseRequest, type SearchOptions, type SearchRequest } from '../grep/request.js';
 import { Search } from '../grep/search.js';
-import { Frame, type FrameOptions } from '../read/frame.js';
+import { type FrameOptions, OutputFrame } from '../read/output-frame.js';
 import { pastTheEnd } from '../read/range.js';
 import { resolveSettings, type Settings } from '../settings/settings.js';
 import { findRef, isLatest } from '../store/refs.js';
@@ -37,7 +37,7 @@ export async function grep(
     const { lineCount, source } = output.view;
     if (request.fromLine > Math.max(1, lineCount + Number(output.record.state === 'running')))
       throw pastTheEnd('line', request.fromLine, lineCount);
-    const frame = new Frame(output, settings, options);
+    const frame = new OutputFrame(output, settings, options);
     const binary = isBinary(source);
     const list = options.group ? listGroups : listMatches;
     const answer = options.count || (binary && !options.text) ? countMatches : list;
@@ -55,14 +55,14 @@ export async function grep(
 async function countMatches(
   search: Search,
   request: SearchRequest,
-  frame: Frame,
+  frame: OutputFrame,
 ): Promise<Answer & { heading?: string }> {
   const count = await search.count(request.maxLines);
   const answer = { count, matches: [], remaining: 0, next: null };
   const summary = `${describeCount(count, request)}.`;
   if (request.options.count) return { ...answer, heading: frame.heading(summary), text: `${count}\n` };
   const description = `${summary} The output is binary, so none is shown; -a shows them.`;
-  frame.reserve(description, []);
+  frame.roomBetween(description, []);
   return { ...answer, text: frame.text(description, [], []) };
 }
 

@@ -1,8 +1,10 @@
 import { SpillError } from '../errors.js';
-import { budgetWords, type FrameOptions, NEXT_PAGE } from '../read/frame.js';
 import { describeOutput, type ListedOutput } from '../read/listed-output.js';
+import type { FrameOptions } from '../read/output-frame.js';
 import { formatTable } from '../read/table.js';
 import { fitsTokens } from '../reply/cost.js';
+import { Frame, mostThatFit, render } from '../reply/frame.js';
+import { carriedBudget, NEXT_PAGE, optionWords } from '../reply/hints.js';
 import { type Palette, PLAIN } from '../reply/palette.js';
 import { parseCount, type Quantity } from '../settings/quantities.js';
 import { resolveSettings } from '../settings/settings.js';
@@ -60,12 +62,14 @@ export async function list(options: ListOptions = {}): Promise<ListResult> {
       ? 'no saved outputs'
       : `${pluralize(found.length, 'output')}, ~${formatSize(totalBytes(found))},`;
   const others = hasOthers ? ` \`${storeCommand(settings, 'list', '--all')}\` adds other sessions.` : '';
-  const sameOptions = [
-    ...(options.all ? ['--all'] : []),
-    ...(options.session === undefined ? [] : ['--session', settings.session]),
-    ...(limit === undefined ? [] : ['--limit', String(limit)]),
-    ...budgetWords(options, settings),
-  ];
+  const sameOptions = {
+    all: options.all,
+    session: options.session && settings.session,
+    limit,
+    ...carriedBudget(options, settings),
+  };
+  // Each command in the table has passed its own run's filter.
+  const frame = new Frame(settings.budgetTokens, { producerTrustClass: 'first-party-built-in' });
   const mostRows = Math.min(limit ?? found.length, Math.ceil(settings.budgetTokens / LEAST_ROW_TOKENS));
   const described = found.slice(skip, skip + mostRows).map((output) => describeOutput(output, settings));
 
@@ -73,29 +77,18 @@ export async function list(options: ListOptions = {}): Promise<ListResult> {
     const outputs = described.slice(0, count).filter((output) => output !== undefined);
     const remaining = found.length - skip - count;
     const next =
-      remaining > 0 ? storeCommand(settings, 'list', '--skip', String(skip + count), ...sameOptions) : null;
+      remaining > 0
+        ? storeCommand(settings, 'list', ...optionWords({ skip: skip + count, ...sameOptions }))
+        : null;
     const summary = noteLine(
       `${size} in ${scope}${next ? `; ${formatCount(remaining)} are older than these` : ''}.${others}`,
     );
-    const footer = [summary, ...(next ? [NEXT_PAGE + next] : [])].map((line) => palette.frame(line));
+    const below = [summary, ...(next ? [NEXT_PAGE + next] : [])];
     const table = outputs.length > 0 ? formatTable(outputs, palette, options.columns) : [];
-    return { outputs, next, text: `${[...table, ...footer].join('\n')}\n` };
+    return { outputs, next, text: render(frame.layOut({ above: [], below }, table), palette) };
   };
-  const count = largestThat(described.length, (rows) =>
-    fitsTokens(Buffer.from(pageOf(rows, PLAIN).text), settings.budgetTokens),
-  );
+  const fits = (rows: number) => fitsTokens(Buffer.from(pageOf(rows, PLAIN).text), settings.budgetTokens);
+  const count = Math.max(Math.min(1, described.length), mostThatFit(described.length, fits));
   const totals = { totalOutputs: found.length, totalBytes: totalBytes(found) };
   return { root: settings.root, session, ...totals, ...pageOf(count, options.palette ?? PLAIN) };
-}
-
-/** The largest count up to `most` that fits, and at least 1 if there are any. */
-function largestThat(most: number, fits: (count: number) => boolean): number {
-  if (most === 0 || fits(most)) return most;
-  let low = 1;
-  for (let high = most - 1; low < high; ) {
-    const middle = Math.ceil((low + high) / 2);
-    if (fits(middle)) low = middle;
-    else high = middle - 1;
-  }
-  return low;
 }

@@ -1,4 +1,4 @@
-import { Frame, type FrameOptions } from '../read/frame.js';
+import { type FrameOptions, OutputFrame } from '../read/output-frame.js';
 import { numbered, type Page, pageFromEnd, pageFromStart } from '../read/page.js';
 import { pageFooter, pageSummary, summarizePage, widestFooter } from '../read/page-frame.js';
 import { byteSpan, parseRange, type Range, type RangeOptions, spanOf } from '../read/range.js';
@@ -31,7 +31,7 @@ export async function read(ref?: string, options: ReadOptions = {}): Promise<Rea
   const range = parseRange(options);
   const output = openRef(ref, settings);
   try {
-    const frame = new Frame(output, settings, options);
+    const frame = new OutputFrame(output, settings, options);
     const binary = isBinary(output.view.source);
     const { page, text, next } =
       binary && range.unit !== 'byte' ? describeBinary(output, frame) : readPage(output, range, frame);
@@ -78,7 +78,8 @@ function* chunksOf(source: ByteSource, findSpan: () => Span, close: () => void):
 
 type Reading = { page: Page } & Pick<ReadResult, 'text' | 'next'>;
 
-function readPage({ view, record }: StoredOutput, range: Range, frame: Frame): Reading {
+function readPage({ record }: StoredOutput, range: Range, frame: OutputFrame): Reading {
+  const { view } = frame;
   const isRunning = record.state === 'running';
   const span = spanOf(range, view, isRunning);
   const { lineCount, source } = view;
@@ -86,8 +87,8 @@ function readPage({ view, record }: StoredOutput, range: Range, frame: Frame): R
     start: source.size,
     end: source.size,
   });
-  const room = frame.reserve(widestSummary, widestFooter(view, range, frame));
-  const request = { view, span, room, defuse: frame.envelope.defuse, maxLines: range.limit };
+  const room = frame.roomBetween(widestSummary, widestFooter(view, range, frame));
+  const request = { view, span, room, maxLines: range.limit };
   const page = range.unit === 'tail' ? pageFromEnd(request) : pageFromStart(request);
   const { footer, next } = pageFooter({ view, range, span, page, frame, isRunning });
   const body = page.lines.map((text, index) =>
@@ -96,9 +97,9 @@ function readPage({ view, record }: StoredOutput, range: Range, frame: Frame): R
   return { page, next, text: frame.text(summarizePage(view, page), body, footer) };
 }
 
-function describeBinary({ view }: StoredOutput, frame: Frame): Reading {
+function describeBinary({ view }: StoredOutput, frame: OutputFrame): Reading {
   const summary = `the output is binary, ~${formatSize(view.source.size)}, and is not shown. --raw gives its bytes.`;
-  frame.reserve(summary, []);
+  frame.roomBetween(summary, []);
   return {
     page: { firstLine: 1, lines: [], span: { start: 0, end: 0 } },
     next: null,

@@ -5,7 +5,7 @@ import { Recorder } from '../capture/recorder.js';
 import { excerptReply, type Reply } from '../capture/reply.js';
 import { bestEffort } from '../errors.js';
 import { UNKNOWN_OUTCOME } from '../outcome.js';
-import { describeRun } from '../read/frame.js';
+import { describeRun } from '../read/output-frame.js';
 import { type Options, resolveSettings, type Settings } from '../settings/settings.js';
 import { JOURNAL_NAME } from '../store/layout.js';
 import type { OutputLocation } from '../store/location.js';

@@ -1,8 +1,8 @@
 import { BYTES_PER_TOKEN, fitsTokens } from '../reply/cost.js';
+import { Frame, render } from '../reply/frame.js';
 import type { OutputRecord } from '../store/sidecar.js';
 import { cleanText } from '../text/clean.js';
 import { View } from '../text/view.js';
-import { envelopeFor } from '../trust/envelope.js';
 import { isTrusted } from '../trust/provenance.js';
 import { withScan } from '../trust/scan.js';
 
@@ -31,7 +31,7 @@ export class PassThrough {
 
 function enveloped(output: Buffer, unscanned: OutputRecord): { shown: Buffer; record: OutputRecord } {
   const record = withScan(unscanned, View.of(output));
-  const { before, after, defuse } = envelopeFor(record);
-  const lines = cleanText(output).replace(/\n$/, '').split('\n').map(defuse);
-  return { shown: Buffer.from(`${[...before, ...lines, ...after].join('\n')}\n`), record };
+  const frame = new Frame(Number.POSITIVE_INFINITY, record);
+  const lines = cleanText(output).replace(/\n$/, '').split('\n').map(frame.outgoing);
+  return { shown: Buffer.from(render(frame.layOut({ above: [] }, lines))), record };
 }

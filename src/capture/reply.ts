@@ -15,7 +15,11 @@ export interface OutputChunk {
 }
 
 /** What to show for an output, and the same as data. */
-export interface Reply extends Excerpt, Outcome, Provenance {
+export interface Reply
+  extends Omit<Excerpt, 'layout'>,
+    Partial<Pick<Excerpt, 'layout'>>,
+    Outcome,
+    Provenance {
   /** False when the output fitted: `text` is then all of it, and `parts` is empty. */
   spilled: boolean;
   /** Null when nothing was saved. */

@@ -32,7 +32,7 @@ const MAX_REFUSALS = 3;
 const SECTION_SHARE = 0.6;
 
 /** Spends the room in rounds, so that every failure is named before any is shown at length. */
-export function listSections(sections: Section[], room: Room, defuse: (text: string) => string): Listing {
+export function listSections(sections: Section[], room: Room): Listing {
   const affordable = sections.map(
     (section) => section.items.length > 0 && room.take(`\n${headingLine(section, 0)}`),
   );
@@ -47,7 +47,7 @@ export function listSections(sections: Section[], room: Room, defuse: (text: str
       for (let item = 0; item < items.length && refusals < MAX_REFUSALS && room.left.tokens > floor; item++) {
         const taken = shown[at]?.[item] as NumberedLine[];
         for (const line of (items[item] as number[]).slice(taken.length, depths[round])) {
-          const text = defuse(view.text(line, LINE_BYTES));
+          const text = view.text(line, LINE_BYTES);
           if (!room.take(numbered(String(line), text))) {
             refusals++;
             break;

@@ -1,9 +1,9 @@
 import type { Failure } from '../failures/general/general-reader.js';
 import { describeStatus } from '../outcome.js';
-import { Room } from '../reply/room.js';
+import { scanWarning } from '../reply/envelope.js';
+import { Frame, render } from '../reply/frame.js';
 import type { StoredOutput } from '../store/stored-output.js';
 import { formatAge, noteLine, oneLine } from '../text/format.js';
-import { envelopeFor } from '../trust/envelope.js';
 import { withJointTrust } from '../trust/joint-trust.js';
 import type { TrustClass } from '../trust/provenance.js';
 import type { Comparison } from './compare.js';
@@ -31,8 +31,6 @@ export interface DiffReport {
 }
 
 const COMMAND_LENGTH = 60;
-/** Below this budget, the reply keeps to the statuses and the counts. */
-const ROOMY_BUDGET_TOKENS = 400;
 
 export function reportDiff(
   newer: StoredOutput,
@@ -42,7 +40,7 @@ export function reportDiff(
 ): DiffReport {
   const { failures, lines } = comparison;
   const { producerTrustClass } = withJointTrust(newer.record, [older.record]);
-  const { before, after, defuse } = envelopeFor({ producerTrustClass });
+  const frame = new Frame(budgetTokens, { producerTrustClass });
   const [status, olderStatus] = [describeStatus(newer.record), describeStatus(older.record)];
   const differences =
     failures.new.length +
@@ -51,7 +49,7 @@ export function reportDiff(
     lines.added.count +
     lines.removed.count;
   const hasChanges = differences > 0 || status !== olderStatus;
-  const isRoomy = budgetTokens >= ROOMY_BUDGET_TOKENS;
+  const { isRoomy } = frame;
 
   const notes = notesOn(newer, older, comparison);
   const statuses = status === olderStatus ? `${status} both times` : `${olderStatus} → ${status}`;
@@ -61,20 +59,20 @@ export function reportDiff(
     ...(hasChanges ? [] : ['No changes, apart from times, ids and order.']),
     ...(hasFailures ? [`Failures: ${describeChanges(failures)}.`] : []),
   ];
-  const top = [
+  const above = [
     noteLine(summary.join(' ')),
-    ...(isRoomy
-      ? [`${nameRun(newer)} against ${nameRun(older)}.`, ...notes].map((note) => noteLine(defuse(note)))
-      : []),
+    ...(isRoomy ? [`${nameRun(newer)} against ${nameRun(older)}.`, ...notes].map(noteLine) : []),
     ...scanWarnings([newer, older], isRoomy),
-    ...before,
   ];
 
   const sections = sectionsOf(newer, older, comparison);
+  const shownSections = Object.values(sections).map((section) => ({
+    ...section,
+    view: section.view.through(frame.outgoing),
+  }));
   const { body, shown } = listSections(
-    Object.values(sections),
-    new Room(budgetTokens, [...top, ...after]),
-    defuse,
+    shownSections,
+    frame.reserve(() => ({ above })),
   );
   const groups = Object.entries(sections).map(([name, { items, count = items.length }], at) => [
     name,
@@ -85,7 +83,7 @@ export function reportDiff(
     DiffGroup
   >;
   return {
-    text: `${[...top, ...body, ...after].join('\n')}\n`,
+    text: render(frame.layOut({ above }, body)),
     producerTrustClass,
     hasChanges,
     failures: failureGroups,
@@ -158,5 +156,5 @@ function scanWarnings(runs: StoredOutput[], isRoomy: boolean): string[] {
   return runs
     .filter(({ record }) => record.imperativePatternsPresent)
     .slice(0, isRoomy ? runs.length : 1)
-    .map(({ record, saved }) => (envelopeFor(record).before[0] as string).replace('this output', saved.call));
+    .map(({ record, saved }) => scanWarning(record, saved.call));
 }

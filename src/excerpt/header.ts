@@ -1,6 +1,8 @@
 import { describeOutcome, type Outcome } from '../outcome.js';
+import type { Detail } from '../reply/frame.js';
+import { type HintOptions, hintText } from '../reply/hints.js';
 import type { Pointer } from '../store/pointer.js';
-import { formatCount, formatSize, pluralize } from '../text/format.js';
+import { formatCount, formatSize, noteLine, oneLine, pluralize } from '../text/format.js';
 
 export interface Totals {
   bytes: number;
@@ -22,11 +24,30 @@ export function binaryStatusLine(outcome: Outcome, bytes: number): string {
   return `[spill: ${describeOutcome(outcome)}. Output is binary, ~${formatSize(bytes)}, and is not shown.]`;
 }
 
-export function pathLine({ path }: Pointer): string {
-  return `Full output: ${path}`;
+export interface HeaderFacts {
+  status: string;
+  /** Absent when nothing was saved. */
+  pointer?: Pointer;
+  /** Sentences on what is unusual about this output. */
+  notes: string[];
+  /** The options of `spill read` that open the most useful omitted place. */
+  readOn?: HintOptions;
 }
 
-/** `where` is the `spill read` option that opens the most useful omitted place. */
-export function readHint({ ref, program }: Pointer, where: string): string {
-  return `Page it with \`${program} read ${ref} ${where}\`, or narrow it with \`${program} grep PATTERN ${ref}\`.`;
+const NOTE_LENGTHS: Record<Detail, number> = { full: 400, short: 400, shorter: 60, bare: 0 };
+
+/** The lines above an excerpt, ending in a blank one. A small budget gives up the hint, and then the notes. */
+export function header({ status, pointer, notes, readOn }: HeaderFacts, detail: Detail): string[] {
+  return [
+    status,
+    ...(pointer ? [`Full output: ${pointer.path}`] : []),
+    ...(pointer?.ref && readOn && detail === 'full' ? [hintLine(pointer, readOn)] : []),
+    ...(detail === 'bare' ? [] : notes.map((note) => noteLine(oneLine(note, NOTE_LENGTHS[detail])))),
+    '',
+  ];
+}
+
+function hintLine(pointer: Pointer, options: HintOptions): string {
+  const read = hintText({ command: 'read', options }, pointer);
+  return `Page it with \`${read}\`, or narrow it with \`${hintText({ command: 'grep', patterns: ['PATTERN'] }, pointer)}\`.`;
 }

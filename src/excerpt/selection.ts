@@ -1,10 +1,13 @@
 import { addCost, type Cost, isWithin, lineCost, NO_COST } from '../reply/cost.js';
 import { type FittedLine, fitLine } from '../reply/fitted-line.js';
-import { gapMarker, type Part } from '../reply/parts.js';
+import { gapMarker, type Part, type ShownLines } from '../reply/parts.js';
+import type { ShownLine } from '../text/long-line.js';
 import type { View } from '../text/view.js';
 
 /** Far more than a marker, since shortening a line costs more than reading it. */
 const MEASURED_BYTES = 1024;
+
+type ChosenLine = FittedLine & ShownLine;
 
 /** The lines chosen for an excerpt so far. It pays for the gap markers too, and never overspends. */
 export class Selection {
@@ -12,16 +15,14 @@ export class Selection {
   readonly room: Cost;
   readonly markerCost: Cost;
   spent: Cost;
-  private readonly chosen = new Map<number, FittedLine>();
+  private readonly chosen = new Map<number, ChosenLine>();
   private readonly notes = new Map<number, string>();
   private readonly lengths = new Map<number, number>();
-  private readonly defuse: (text: string) => string;
 
   /** `highestLine` is the largest number that a marker may have to print. */
-  constructor(view: View, room: Cost, defuse = (text: string) => text, highestLine = view.lineCount) {
+  constructor(view: View, room: Cost, highestLine = view.lineCount) {
     this.view = view;
     this.room = room;
-    this.defuse = defuse;
     this.markerCost = lineCost(gapMarker({ first: highestLine, last: highestLine }));
     this.spent = view.lineCount > 0 ? this.markerCost : NO_COST;
   }
@@ -41,7 +42,7 @@ export class Selection {
     const last = this.acrossShortGap(line, 1);
     const newGaps = Number(this.isOpen(first - 1)) + Number(this.isOpen(last + 1)) - 1;
     let spent = addCost(this.spent, this.markerCost, newGaps);
-    const added = new Map<number, FittedLine>();
+    const added = new Map<number, ChosenLine>();
     for (let number = first; number <= last; number++) {
       const fitted = this.fit(number, number === line ? lineAllowance : this.room);
       added.set(number, fitted);
@@ -55,7 +56,7 @@ export class Selection {
 
   /** Puts a note in the marker of the first gap after `line`, or else of the last gap, if there is room. */
   addNote(line: number, note: string, limit = this.room): void {
-    const text = this.defuse(note);
+    const text = this.view.outgoing(note);
     const spent = addCost(this.spent, lineCost(`; ${text}`));
     if (!isWithin(spent, limit) || !isWithin(spent, this.room)) return;
     this.notes.set(line, text);
@@ -64,7 +65,7 @@ export class Selection {
 
   /** Shares what is left among the lines that were shortened. */
   widenLongLines(): void {
-    const shortened = [...this.chosen].filter(([, { text }]) => text.includes('[… bytes '));
+    const shortened = [...this.chosen].filter(([, { omitted }]) => omitted.length > 0);
     for (const [position, [line, before]] of shortened.entries()) {
       const after = this.fit(line, addCost(before.cost, this.left, 1 / (shortened.length - position)));
       const spent = addCost(addCost(this.spent, before.cost, -1), after.cost);
@@ -77,7 +78,7 @@ export class Selection {
   parts(): Part[] {
     const parts: Part[] = [];
     let next = 1;
-    for (const [line, { text }] of [...this.chosen].sort(([a], [b]) => a - b)) {
+    for (const [line, { text, omitted }] of [...this.chosen].sort(([a], [b]) => a - b)) {
       const previous = parts.at(-1);
       if (line === next && previous?.kind === 'lines') {
         previous.lines.push(text);
@@ -86,6 +87,8 @@ export class Selection {
         if (line > next) parts.push({ kind: 'gap', first: next, last: line - 1 });
         parts.push({ kind: 'lines', first: line, last: line, lines: [text] });
       }
+      const part = parts.at(-1) as ShownLines;
+      for (const span of omitted) part.cuts = [...(part.cuts ?? []), { line, ...span }];
       next = line + 1;
     }
     if (next <= this.view.lineCount) parts.push({ kind: 'gap', first: next, last: this.view.lineCount });
@@ -97,8 +100,13 @@ export class Selection {
     return parts;
   }
 
-  private fit(line: number, allowance: Cost): FittedLine {
-    return fitLine((maxBytes) => this.defuse(this.view.text(line, maxBytes)), allowance);
+  private fit(line: number, allowance: Cost): ChosenLine {
+    let shown: ShownLine = { text: '', omitted: [] };
+    const { cost } = fitLine((maxBytes) => {
+      shown = this.view.shown(line, maxBytes);
+      return shown.text;
+    }, allowance);
+    return { ...shown, cost };
   }
 
   private lengthOf(line: number): number {

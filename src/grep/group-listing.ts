@@ -1,16 +1,20 @@
 import { SpillError } from '../errors.js';
-import type { Frame } from '../read/frame.js';
+import type { OutputFrame } from '../read/output-frame.js';
 import { fitLine } from '../reply/fitted-line.js';
 import { type Palette, PLAIN } from '../reply/palette.js';
 import { formatCount, noteLine, oneLine, pluralize } from '../text/format.js';
 import { type Answer, describeCount } from './answer.js';
-import { nextPageLine } from './footer.js';
 import { type Grouping, groupMatches, MAX_GROUPS, type MatchGroup } from './groups.js';
-import { resumeCommand, type SearchRequest } from './request.js';
+import { nextPageLine, resumeCommand } from './next-page.js';
+import type { SearchRequest } from './request.js';
 import type { Search } from './search.js';
 
 /** One page of the counted patterns. */
-export async function listGroups(search: Search, request: SearchRequest, frame: Frame): Promise<Answer> {
+export async function listGroups(
+  search: Search,
+  request: SearchRequest,
+  frame: OutputFrame,
+): Promise<Answer> {
   const grouping = await groupMatches(search, request);
   const { groups } = grouping;
   if (request.skip > 0 && request.skip >= groups.length)
@@ -26,11 +30,11 @@ export async function listGroups(search: Search, request: SearchRequest, frame: 
           noteLine(`${pluralize(remaining, 'more pattern')}.`),
           nextPageLine(request, { ...request, skip }, frame),
         ];
-  const room = frame.reserve(summary, footer(groups.length, groups.length));
+  const room = frame.roomBetween(summary, footer(groups.length, groups.length));
 
   const shown: MatchGroup[] = [];
   for (const found of groups.slice(request.skip)) {
-    const group = { ...found, example: frame.envelope.defuse(found.example) };
+    const group = { ...found, example: frame.outgoing(found.example) };
     const fits = room.take(formatGroup(group, PLAIN));
     if (!fits && shown.length > 0) break;
     shown.push(group);

@@ -1,11 +1,11 @@
-import type { Frame } from '../read/frame.js';
+import type { OutputFrame } from '../read/output-frame.js';
 import { formatCount, noteLine, pluralize } from '../text/format.js';
 import { type Answer, describeCount } from './answer.js';
-import { nextPageLine } from './footer.js';
 import { findHits } from './hits.js';
 import { type Layout, layOutHits, SEPARATOR } from './layout.js';
+import { nextPageLine, type Resumption, resumeCommand } from './next-page.js';
 import { dialectNote } from './pattern.js';
-import { type Resumption, resumeCommand, type SearchRequest } from './request.js';
+import type { SearchRequest } from './request.js';
 import { formatRow, type Row } from './rows.js';
 import type { Search } from './search.js';
 
@@ -14,8 +14,12 @@ const LEAST_ROW_TOKENS = 4;
 const GROUP_ADVICE_LINES = 100;
 
 /** One page of the matching lines. */
-export async function listMatches(search: Search, request: SearchRequest, frame: Frame): Promise<Answer> {
-  const { view } = search;
+export async function listMatches(
+  search: Search,
+  request: SearchRequest,
+  frame: OutputFrame,
+): Promise<Answer> {
+  const { view } = frame;
   const wanted = Math.min(request.maxLines, Math.ceil(frame.budgetTokens / LEAST_ROW_TOKENS));
   const lines = await search.firstLines(Math.min(request.maxLines, wanted + 1));
   const count = lines.length > wanted ? await search.count(request.maxLines) : lines.length;
@@ -25,7 +29,7 @@ export async function listMatches(search: Search, request: SearchRequest, frame:
     const advice = frame.isRoomy
       ? [dialectNote(request.patterns, request.options) ?? []].flat().map(noteLine)
       : [];
-    frame.reserve(summary, advice);
+    frame.roomBetween(summary, advice);
     return { count, matches: [], remaining: 0, next: null, text: frame.text(summary, [], advice) };
   }
 
@@ -35,7 +39,7 @@ export async function listMatches(search: Search, request: SearchRequest, frame:
   ];
   const widest = { fromLine: view.lineCount + 1, skip: view.source.size, maxLines: request.maxLines };
   const widestContext = hasContext ? { first: view.lineCount, last: view.lineCount } : undefined;
-  const room = frame.reserve(summary, footer(count + 1, widest, widestContext));
+  const room = frame.roomBetween(summary, footer(count + 1, widest, widestContext));
   const hits = await findHits(search, lines.slice(0, wanted), request.skip, Math.max(1, room.left.bytes));
   const {
     rows,
@@ -49,7 +53,6 @@ export async function listMatches(search: Search, request: SearchRequest, frame:
     lineAfter: lines[hits.length],
     room,
     onlyMatching: request.options.onlyMatching ?? false,
-    defuse: frame.envelope.defuse,
   });
 
   const remaining = count - finishedHits;
@@ -69,7 +72,7 @@ export async function listMatches(search: Search, request: SearchRequest, frame:
   };
 }
 
-function remainderNote(remaining: number, { skip }: Resumption, frame: Frame): string {
+function remainderNote(remaining: number, { skip }: Resumption, frame: OutputFrame): string {
   if (!frame.isRoomy) return noteLine(`${formatCount(remaining)} more.`);
   const later = pluralize(skip > 0 ? remaining - 1 : remaining, 'more matching line');
   const advice = remaining >= GROUP_ADVICE_LINES ? '; --group folds them into patterns' : '';
@@ -77,7 +80,7 @@ function remainderNote(remaining: number, { skip }: Resumption, frame: Frame): s
   return noteLine(`more matches in this line${remaining > 1 ? `, and ${later}${advice}` : ''}.`);
 }
 
-function contextNote({ first, last }: { first: number; last: number }, frame: Frame): string {
-  const command = frame.command(['read'], ['--lines', `${first}-${last}`]);
+function contextNote({ first, last }: { first: number; last: number }, frame: OutputFrame): string {
+  const command = frame.command({ command: 'read', options: { lines: `${first}-${last}` } });
   return noteLine(frame.isRoomy ? `the context was cut; \`${command}\` has all of it.` : 'context cut.');
 }

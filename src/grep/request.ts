@@ -1,9 +1,7 @@
 import { SpillError } from '../errors.js';
-import type { Frame } from '../read/frame.js';
 import { parseFirstLine } from '../read/range.js';
 import { parseCount, type Quantity } from '../settings/quantities.js';
 import { checkPatterns, type PatternOptions, toExpression } from './pattern.js';
-import { rawExpression } from './prefilter.js';
 import type { Query } from './search.js';
 
 /** Named after grep's long options. */
@@ -35,19 +33,6 @@ export interface SearchRequest extends Query {
   skip: number;
 }
 
-/** Where a page of results starts. */
-export type Resumption = Pick<SearchRequest, 'fromLine' | 'skip' | 'maxLines'>;
-
-const SWITCHES = [
-  ['ignoreCase', '-i'],
-  ['fixedStrings', '-F'],
-  ['wordRegexp', '-w'],
-  ['lineRegexp', '-x'],
-  ['invertMatch', '-v'],
-  ['onlyMatching', '-o'],
-  ['group', '--group'],
-] as const;
-
 export function parseRequest(pattern: string | readonly string[], options: SearchOptions): SearchRequest {
   const patterns = checkPatterns(pattern);
   const count = (name: string, value: Quantity | undefined) =>
@@ -62,7 +47,6 @@ export function parseRequest(pattern: string | readonly string[], options: Searc
     patterns,
     options,
     expression: toExpression(patterns, options),
-    rawExpression: options.invertMatch ? undefined : rawExpression(patterns, options),
     invert: options.invertMatch ?? false,
     fromLine: parseFirstLine(options.offset),
     maxLines: count('-m', options.maxCount) ?? Number.POSITIVE_INFINITY,
@@ -74,28 +58,4 @@ export function parseRequest(pattern: string | readonly string[], options: Searc
 
 function conflict(one: string, other: string): SpillError {
   return new SpillError('INVALID_OPTION', `${one} cannot be used with ${other}. Keep one of them.`);
-}
-
-export function resumptionWords({ fromLine, skip, maxLines }: Resumption): string[] {
-  return [
-    ...(Number.isFinite(maxLines) ? ['-m', String(maxLines)] : []),
-    ...(fromLine > 1 ? ['--offset', String(fromLine)] : []),
-    ...(skip > 0 ? ['--skip', String(skip)] : []),
-  ];
-}
-
-/** The shell line that repeats a search from another place. */
-export function resumeCommand(
-  { patterns, options, before, after }: SearchRequest,
-  from: Resumption,
-  frame: Frame,
-): string {
-  const isOneWord = patterns.length === 1 && !patterns[0]?.startsWith('-');
-  const words = [
-    ...SWITCHES.flatMap(([key, flag]) => (options[key] ? flag : [])),
-    ...(before > 0 ? ['-B', String(before)] : []),
-    ...(after > 0 ? ['-A', String(after)] : []),
-    ...(isOneWord ? patterns : patterns.flatMap((pattern) => ['-e', pattern])),
-  ];
-  return frame.command(['grep', ...words], resumptionWords(from));
 }

@@ -30,7 +30,6 @@ export interface RowStyle {
   /** A longer line is shown as windows. */
   widthBytes: number;
   onlyMatching: boolean;
-  defuse(text: string): string;
 }
 
 export function formatRow({ line, text, parts, context, byteOffset }: Row, palette: Palette): string {
@@ -93,7 +92,7 @@ export class RowMaker {
   }
 
   private plainRow(line: number): Row {
-    return { line, text: this.style.defuse(this.view.text(line, this.style.widthBytes)), matchesBefore: 0 };
+    return { line, text: this.view.text(line, this.style.widthBytes), matchesBefore: 0 };
   }
 
   private window(text: Buffer, { start, end }: Match): Span {
@@ -123,7 +122,7 @@ export class RowMaker {
     if (showsLine ? span.end < text.length || piece.isCutAfter : span.end < firstMatchEnd)
       parts.push(`${parts.pop()}…`);
     const whole = parts.join('');
-    const defused = this.style.defuse(whole);
-    return defused === whole ? { text: whole, parts } : { text: defused };
+    const filtered = this.view.outgoing(whole);
+    return filtered === whole ? { text: whole, parts } : { text: filtered };
   }
 }

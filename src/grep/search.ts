@@ -1,21 +1,22 @@
+// Searching a saved output. ripgrep does the matching, on the same cleaned text that every reply shows.
+import { openForReading, withFile } from '../store/private-files.js';
 import type { StoredOutput } from '../store/stored-output.js';
 import { lastFrame, type Span } from '../text/long-line.js';
 import type { View } from '../text/view.js';
-import { FileSearch } from './file-search.js';
 import { findHugeLines, type HugeLine, matchingPieces, type Piece, wholePiece } from './huge-lines.js';
 import { LINE_NUMBER_ARGS, Ripgrep } from './ripgrep.js';
-import { SearchableText } from './searchable.js';
+import { isPlainSource, SearchableText } from './searchable.js';
 
 export interface Query {
   expression: string;
-  /** See `rawExpression`. */
-  rawExpression?: string;
   invert: boolean;
   fromLine: number;
 }
 
 /** Below this, piping the text to ripgrep costs next to nothing. */
 const DIRECT_MIN_BYTES = 4 * 1024 * 1024;
+/** A file that starts with this much plain text is probably plain throughout. */
+const SAMPLE_BYTES = 1024 * 1024;
 
 /** Finds the lines of an output's cleaned view that a query selects. */
 export class Search {
@@ -23,27 +24,25 @@ export class Search {
   readonly query: Query;
   private readonly hugeLines: HugeLine[];
   private hugeMatches: Promise<Piece[]> | undefined;
-  private readonly file: FileSearch | undefined;
+  /** A big, finished file with no huge line, which ripgrep reads much faster by itself than from a pipe. */
+  private plainFile: { path: string; isCertain: boolean } | undefined;
 
   constructor({ view, record, saved }: StoredOutput, query: Query) {
     this.view = view;
     this.query = query;
     this.hugeLines = findHugeLines(view, query.fromLine);
     const isWholeFile = query.fromLine === 1 && this.hugeLines.length === 0 && record.state !== 'running';
-    if (isWholeFile && view.source.size >= DIRECT_MIN_BYTES)
-      this.file = new FileSearch(saved.path, view.source, query);
+    if (isWholeFile && view.source.size >= DIRECT_MIN_BYTES && isPlainSource(view.source, SAMPLE_BYTES))
+      this.plainFile = { path: saved.path, isCertain: false };
   }
 
   async count(maxLines: number): Promise<number> {
-    const known = await this.file?.prefilteredLines();
-    const [count = 0] = known ? [known.length] : await this.numbers(['--count', ...maxCountArgs(maxLines)]);
+    const [count = 0] = await this.numbers(['--count', ...maxCountArgs(maxLines)]);
     return Math.min(maxLines, count + (await this.selectedHugeLines()).length);
   }
 
   async firstLines(maxLines: number): Promise<number[]> {
-    const positions =
-      (await this.file?.prefilteredLines()) ??
-      (await this.numbers([...LINE_NUMBER_ARGS, ...maxCountArgs(maxLines)]));
+    const positions = await this.numbers([...LINE_NUMBER_ARGS, ...maxCountArgs(maxLines)]);
     const lines = [...positions.map(this.renumberer()), ...(await this.selectedHugeLines())];
     return lines.sort((a, b) => a - b).slice(0, maxLines);
   }
@@ -73,7 +72,18 @@ export class Search {
   }
 
   private async numbers(args: string[]): Promise<number[]> {
-    return (await this.file?.searchIfPlain(this.withInversion(args))) ?? this.stream(args).numbers();
+    const { plainFile, query } = this;
+    if (!plainFile) return this.stream(args).numbers();
+    // ripgrep starts at once, and meanwhile the file is checked for anything to clean.
+    const search = withFile(
+      openForReading(plainFile.path),
+      (fd) => new Ripgrep(query.expression, this.withInversion(args), fd),
+    );
+    plainFile.isCertain ||= isPlainSource(this.view.source);
+    if (plainFile.isCertain) return search.numbers();
+    this.plainFile = undefined;
+    await search.stop();
+    return this.stream(args).numbers();
   }
 
   private stream(args: string[]): Ripgrep {

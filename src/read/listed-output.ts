@@ -1,4 +1,5 @@
 import { type Outcome, UNKNOWN_OUTCOME } from '../outcome.js';
+import { outgoingFilter } from '../reply/outgoing.js';
 import type { Settings } from '../settings/settings.js';
 import { isAmbientSession, refInStore } from '../store/hints.js';
 import { callOf, PART_SUFFIX } from '../store/layout.js';
@@ -6,7 +7,6 @@ import type { DatedOutput } from '../store/location.js';
 import { fileStats } from '../store/session-folder.js';
 import { readSidecar } from '../store/sidecar.js';
 import { oneLine } from '../text/format.js';
-import { envelopeFor } from '../trust/envelope.js';
 import type { Provenance } from '../trust/provenance.js';
 
 const MAX_COMMAND_LENGTH = 200;
@@ -45,7 +45,7 @@ export function describeOutput(
     session: folder.session,
     call: callOf(file),
     path: fileStats(path) ? path : path + PART_SUFFIX,
-    command: record?.command && envelopeFor(record).defuse(oneLine(record.command, MAX_COMMAND_LENGTH)),
+    command: record?.command && outgoingFilter(record)(oneLine(record.command, MAX_COMMAND_LENGTH)),
     state,
     exitCode,
     signal,

@@ -1,8 +1,9 @@
+import { type HintOptions, NEXT_PAGE } from '../reply/hints.js';
 import { formatCount, noteLine } from '../text/format.js';
 import type { Span } from '../text/long-line.js';
 import { LF, readBytes } from '../text/source.js';
 import type { View } from '../text/view.js';
-import { type Frame, NEXT_PAGE } from './frame.js';
+import type { OutputFrame } from './output-frame.js';
 import type { Page } from './page.js';
 import type { Range } from './range.js';
 
@@ -14,12 +15,12 @@ function startsLine({ source }: View, offset: number): boolean {
 }
 
 /** The options of `spill read` that ask for a span: by line where they can. */
-function rangeWords(view: View, { start, end }: Span): string[] {
+function rangeOptions(view: View, { start, end }: Span): HintOptions {
   const isOpen = end === view.source.size;
   if (!startsLine(view, start) || !(isOpen || startsLine(view, end)))
-    return ['--bytes', `${start}-${isOpen ? '' : end - 1}`];
+    return { bytes: `${start}-${isOpen ? '' : end - 1}` };
   const first = view.lineAt(start);
-  return isOpen ? ['--offset', String(first)] : ['--lines', `${first}-${view.lineAt(end - 1)}`];
+  return isOpen ? { offset: first } : { lines: `${first}-${view.lineAt(end - 1)}` };
 }
 
 /** `bytes` is given when the page holds part of a line. */
@@ -41,7 +42,7 @@ interface PagePlace {
   /** All that was asked for. */
   span: Span;
   page: Page;
-  frame: Frame;
+  frame: OutputFrame;
   isRunning: boolean;
 }
 
@@ -53,7 +54,7 @@ export function pageFooter({ view, range, span, page, frame, isRunning }: PagePl
     range.unit === 'tail'
       ? { start: span.start, end: page.span.start }
       : { start: page.span.end, end: span.end };
-  const command = () => readCommand(frame, range, rangeWords(view, rest));
+  const command = () => readCommand(frame, range, rangeOptions(view, rest));
   if (rest.start >= rest.end) {
     if (page.span.end < view.source.size) return { footer: [], next: null };
     return {
@@ -70,13 +71,13 @@ export function pageFooter({ view, range, span, page, frame, isRunning }: PagePl
 }
 
 /** No footer costs more. */
-export function widestFooter({ source, lineCount }: View, range: Range, frame: Frame): string[] {
-  const command = readCommand(frame, range, ['--bytes', `${source.size}-${source.size}`]);
+export function widestFooter({ source, lineCount }: View, range: Range, frame: OutputFrame): string[] {
+  const command = readCommand(frame, range, { bytes: `${source.size}-${source.size}` });
   return [...(frame.isRoomy ? [skipNote(lineCount)] : []), LATER + command];
 }
 
-function readCommand(frame: Frame, { limit }: Range, words: string[]): string {
-  return frame.command(['read'], [...words, ...(limit ? ['--limit', String(limit)] : [])]);
+function readCommand(frame: OutputFrame, { limit }: Range, options: HintOptions): string {
+  return frame.command({ command: 'read', options: { ...options, limit } });
 }
 
 function endNote(isRunning: boolean): string {

@@ -9,7 +9,6 @@ export interface PageRequest {
   view: View;
   span: Span;
   room: Room;
-  defuse(text: string): string;
   maxLines?: number;
 }
 
@@ -52,7 +51,7 @@ export function pageFromStart(request: PageRequest): Page {
 
 /** As many of the span's last lines as fit. One that no page could hold shows its two ends. */
 export function pageFromEnd(request: PageRequest): Page {
-  const { view, span, room, defuse } = request;
+  const { view, span, room } = request;
   const wantedLine = span.start < span.end ? view.lineAt(span.start) : view.lineCount + 1;
   const pageBytes = room.left.bytes;
   const lines: string[] = [];
@@ -63,7 +62,7 @@ export function pageFromEnd(request: PageRequest): Page {
       if (lines.length > 0 && text !== undefined && text.length <= pageBytes) break;
       const share = line > wantedLine ? 0.5 : 1;
       const allowance = { tokens: room.left.tokens * share, bytes: room.left.bytes * share };
-      const fitted = fitLine((maxBytes) => numbered(line, defuse(view.text(line, maxBytes))), allowance);
+      const fitted = fitLine((maxBytes) => numbered(line, view.text(line, maxBytes)), allowance);
       if (!room.take(fitted.text) && lines.length > 0) break;
       text = fitted.text.slice(numbered(line, '').length);
     }
@@ -83,22 +82,20 @@ function visiblePart({ source }: View, span: Span): Span {
   return span.end - span.start > WHOLE_LINE_BYTES ? lastFrame(source, span) : span;
 }
 
-function wholeText({ view, defuse }: PageRequest, { start, end }: Span): string | undefined {
-  return end - start > WHOLE_LINE_BYTES ? undefined : defuse(cleanText(readBytes(view.source, start, end)));
+function wholeText({ view }: PageRequest, { start, end }: Span): string | undefined {
+  return end - start > WHOLE_LINE_BYTES
+    ? undefined
+    : view.outgoing(cleanText(readBytes(view.source, start, end)));
 }
 
-function firstPiece(
-  { view, room, defuse }: PageRequest,
-  line: number,
-  span: Span,
-): { text: string; end: number } {
+function firstPiece({ view, room }: PageRequest, line: number, span: Span): { text: string; end: number } {
   const { source } = view;
   const piece = { text: '', end: span.end };
   fitLine((maxBytes) => {
     const cut =
       span.start + maxBytes >= span.end ? span.end : safeCut(source, span.start + maxBytes, span.start);
     piece.end = cut > span.start ? cut : Math.min(span.end, unitAt(source, span.start, span.start).end);
-    piece.text = defuse(cleanText(readBytes(source, span.start, piece.end)));
+    piece.text = view.outgoing(cleanText(readBytes(source, span.start, piece.end)));
     return numbered(line, piece.text);
   }, room.left);
   return piece;

@@ -4,9 +4,9 @@ import { addCost, allowanceFor, type Cost, isWithin, lineCost, NO_COST } from '.
 export class Room {
   left: Cost;
 
-  /** `frame` is spill's own lines, at their widest. */
-  constructor(budgetTokens: number, frame: string[]) {
-    this.left = addCost(allowanceFor(budgetTokens), lineCost(frame.join('\n')), -1);
+  /** `frame` is the text of spill's own lines, at their widest. */
+  constructor(budgetTokens: number, frame: string) {
+    this.left = addCost(allowanceFor(budgetTokens), lineCost(frame.slice(0, -1)), -1);
   }
 
   /** Pays for a line, if it fits. */

@@ -14,19 +14,25 @@ const WINDOW_BYTES = 16 * 1024;
 export const WHOLE_LINE_BYTES = 1024 * 1024;
 const MARKER_BYTES = 48;
 
+/** A line as it is shown, and the bytes that the markers in it stand for. */
+export interface ShownLine {
+  text: string;
+  omitted: Span[];
+}
+
 /** Names the bytes as `spill read --bytes` takes them: counted from 0, both ends included. */
-function bytesOmittedMarker({ start, end }: Span): string {
+export function bytesOmittedMarker({ start, end }: Span): string {
   return `[… bytes ${start}-${end - 1} omitted …]`;
 }
 
 /** The cleaned text of one line, or, past about `maxBytes`, its two ends and the byte range of the rest. */
-export function lineText(source: ByteSource, line: Span, maxBytes: number): string {
+export function showLine(source: ByteSource, line: Span, maxBytes: number): ShownLine {
   const windowStart = Math.max(line.start, line.end - Math.max(WINDOW_BYTES, maxBytes * 4));
   const window = readBytes(source, windowStart, line.end);
   const frameStart = lastFrameStart(window);
   if (windowStart === line.start || frameStart > 0) {
     const text = cleanText(windowStart === line.start ? window : window.subarray(frameStart));
-    if (Buffer.byteLength(text) <= maxBytes + MARKER_BYTES) return text;
+    if (Buffer.byteLength(text) <= maxBytes + MARKER_BYTES) return { text, omitted: [] };
   }
   const start = frameStart > 0 ? windowStart + frameStart : line.start;
   const kept = Math.min(maxBytes, Math.floor((line.end - start) / 2));
@@ -35,7 +41,8 @@ export function lineText(source: ByteSource, line: Span, maxBytes: number): stri
     end: safeCut(source, line.end - Math.floor(kept * 0.35), start),
   };
   const head = cleanText(readBytes(source, start, omitted.start));
-  return head + bytesOmittedMarker(omitted) + cleanText(readBytes(source, omitted.end, line.end));
+  const tail = cleanText(readBytes(source, omitted.end, line.end));
+  return { text: head + bytesOmittedMarker(omitted) + tail, omitted: [omitted] };
 }
 
 /** The part of a line that the view shows: its last frame, if that starts within `WHOLE_LINE_BYTES` of its end. */

@@ -1,20 +1,30 @@
+// An output's bytes as text: numbered lines, cleaned of what only a terminal needs, and their shapes.
 import { countNewlines, INDEX_STRIDE_BYTES, indexLines, type LineIndex } from './line-index.js';
-import { lineText, type Span } from './long-line.js';
+import { type ShownLine, type Span, showLine } from './long-line.js';
 import { type ByteSource, bufferSource, LF, readBytes } from './source.js';
 
 const CACHED_STRIDES = 32;
+
+export type TextFilter = (text: string) => string;
 
 /** An output as numbered, cleaned lines. Lines end at LF and count from 1; any of them is quick to reach. */
 export class View {
   readonly source: ByteSource;
   readonly index: LineIndex;
   readonly lineCount: number;
+  /** What text passes before it is shown. `text` and `shown` apply it; apply it to anything else that is quoted. */
+  readonly outgoing: TextFilter;
   /** The newlines before each stride, then the total. */
   private readonly newlinesBefore = [0];
   private readonly newlineOffsets = new Map<number, Uint32Array>();
   private strideBuffer: Buffer | undefined;
 
-  constructor(source: ByteSource, index: LineIndex = indexLines(source)) {
+  constructor(
+    source: ByteSource,
+    index: LineIndex = indexLines(source),
+    outgoing: TextFilter = (text) => text,
+  ) {
+    this.outgoing = outgoing;
     this.source = source;
     this.index = index;
     let newlines = 0;
@@ -30,6 +40,10 @@ export class View {
     return new View(bufferSource(typeof text === 'string' ? Buffer.from(text) : text));
   }
 
+  through(outgoing: TextFilter): View {
+    return new View(this.source, this.index, outgoing);
+  }
+
   /** The line's bytes, without its LF. */
   span(line: number): Span {
     return { start: line === 1 ? 0 : this.lineEnd(line - 1) + 1, end: this.lineEnd(line) };
@@ -37,7 +51,12 @@ export class View {
 
   /** The cleaned line, shortened to its two ends if it is longer than about `maxBytes`. */
   text(line: number, maxBytes: number): string {
-    return lineText(this.source, this.span(line), maxBytes);
+    return this.shown(line, maxBytes).text;
+  }
+
+  shown(line: number, maxBytes: number): ShownLine {
+    const { text, omitted } = showLine(this.source, this.span(line), maxBytes);
+    return { text: this.outgoing(text), omitted };
   }
 
   /** The number of the line that holds a byte. */

@@ -1,8 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { grep } from '../../src/api/grep.ts';
-import { rawExpression } from '../../src/grep/prefilter.ts';
-import { LINE_NUMBER_ARGS, Ripgrep } from '../../src/grep/ripgrep.ts';
 import { cleanText } from '../../src/text/clean.ts';
 import { isPlain } from '../../src/text/plain.ts';
 import { expectWithinBudget } from '../support/budget.js';
@@ -86,17 +84,3 @@ test('text that is taken for plain is its own view', () => {
   );
   fc.assert(property, { numRuns: 2000 });
 });
-
-test.each([['error'], ['ORok|took 1'], ['er+or.*ok x?'], ['@err']])(
-  'the raw prefilter for %s misses no line',
-  async (pattern) => {
-    const lines = fc.sample(messyLine, 20_000).filter((line) => !line.includes('\b'));
-    const log = Buffer.concat(lines.flatMap((line) => [line, Buffer.from('\n')]));
-    const expected = numbersOf(viewLines(log), new RegExp(pattern, 'is'));
-    const search = new Ripgrep(rawExpression([pattern], { ignoreCase: true }), LINE_NUMBER_ARGS, [log]);
-    const candidates = new Set(await search.numbers());
-
-    expect(expected.length).toBeGreaterThan(0);
-    expect(expected.filter((line) => !candidates.has(line))).toEqual([]);
-  },
-);

@@ -17,7 +17,6 @@ export function findOutline(
   view: View,
   outcome: Outcome,
   room: Cost,
-  defuse: (text: string) => string,
 ): { outline: Outline; text: string } | undefined {
   const candidates = OUTLINERS.filter(
     ({ needsSuccess }) => succeeded(outcome) || (outcome.state === 'unknown' && !needsSuccess),
@@ -29,7 +28,7 @@ export function findOutline(
   // JSON's escapes decode to anything, so a row is cleaned again.
   const harmless = (outline: Outline) => ({
     ...outline,
-    rows: outline.rows.map((row) => defuse(cleanText(row))),
+    rows: outline.rows.map((row) => view.outgoing(cleanText(row))),
   });
   for (const outliner of candidates) {
     if (view.source.size > outliner.maxBytes || !outliner.mightApply(start)) continue;
