@@ -2,13 +2,13 @@ import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { readBashCall } from '../../src/agents/claude/script.js';
-import { answerCodex } from '../../src/agents/codex/hook.js';
-import { answerGemini } from '../../src/agents/gemini/hook.js';
+import { answer as answerCodex } from '../../src/agents/codex/hook.js';
+import { answer as answerGemini } from '../../src/agents/gemini/hook.js';
 import { parseShellResult } from '../../src/agents/gemini/result.js';
 import { isSpillsOwnCall } from '../../src/agents/hook/own-calls.js';
 import { parseJson } from '../../src/agents/install/json-text.js';
 import { addEntry, locate, removeEntry } from '../../src/agents/install/settings-entries.js';
-import { answerOpenCode } from '../../src/agents/opencode/hook.js';
+import { answer as answerOpenCode } from '../../src/agents/opencode/hook.js';
 import { sandbox } from '../support/sandbox.js';
 import { recorded } from './support/recorded.js';
 

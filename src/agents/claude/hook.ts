@@ -19,7 +19,7 @@ const IMAGE_START = 'data:image/';
  * Runs after a Bash call, whose output went straight to Claude Code's file as it does without spill. If Claude
  * Code would cut that output, this saves it and leaves an excerpt in its place.
  */
-export async function finishBashCall([status, script]: string[]): Promise<void> {
+export async function answer(_payload: unknown, [status, script]: string[]): Promise<undefined> {
   const exitCode = Number(status);
   if (script === undefined || !Number.isInteger(exitCode)) return;
   const { line, exports } = readBashCall(script);

@@ -1,9 +1,11 @@
-import { realpathSync } from 'node:fs';
+import { mkdirSync, openSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { bestEffort } from '../../errors.js';
 import { resolveSettings } from '../../settings/settings.js';
 import { DEFAULT_EXTENSION } from '../../store/layout.js';
+import { withFile } from '../../store/private-files.js';
 import { oneLine } from '../../text/format.js';
+import type { Stage } from '../doctor/stage.js';
 import { readingCommands } from '../grants.js';
 import { readHarnessSetting } from '../harness-settings.js';
 import { refusal } from '../install/changes.js';
@@ -20,7 +22,7 @@ const prefixIn = (file: string) => readHarnessSetting([file], 'env', PREFIX_VARI
 const isSpills = (prefix: unknown): prefix is string =>
   typeof prefix === 'string' && prefix.endsWith(`/spill/${basename(prefixPath())}`);
 
-export function claudeIntegration(project: string | undefined): Integration {
+export function describe(project: string | undefined): Integration {
   const target = project ? localSettingsFile(project) : userSettingsFile();
   const rules = [
     ...readingCommands(agentPrograms()).map((command) => `Bash(${command} *)`),
@@ -41,7 +43,20 @@ export function claudeIntegration(project: string | undefined): Integration {
     files: [prefixFile()],
     checkConflicts: () => checkPrefix(project ? settingsFiles(project) : [target]),
     nextStep: `It applies from the next start of Claude Code.${project ? ' Keep that file out of version control.' : ''}`,
+    rehearse,
   };
+}
+
+function rehearse(stage: Stage): string {
+  const tasks = join(stage.folder, `claude-${process.getuid?.()}`, 'project/doctor/tasks');
+  mkdirSync(tasks, { recursive: true });
+  const outputPath = join(tasks, 'sample.output');
+  const env = { CLAUDE_CODE_TMPDIR: stage.folder, CLAUDE_CODE_SESSION_ID: 'doctor' };
+  const script = "eval 'cat sample.txt; exit 3' && pwd -P >| cwd";
+  withFile(openSync(outputPath, 'a'), (fd) =>
+    stage.run(prefixPath(), [script], { env, stdio: ['ignore', fd, fd] }),
+  );
+  return readFileSync(outputPath, 'utf8');
 }
 
 /** The store outside the sandbox and the one inside it, each also without its links, as Claude Code checks both. */

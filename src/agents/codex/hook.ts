@@ -14,7 +14,7 @@ const CUT_MARKER =
   /\n\.\.\. [^\n]{0,60}(?:truncated|omitted)[^\n]{0,30} \.\.\.\n|…\d+ (?:chars|tokens) truncated…/;
 
 /** Codex's `PostToolUse` hook. */
-export async function answerCodex(payload: unknown): Promise<object | undefined> {
+export async function answer(payload: unknown): Promise<object | undefined> {
   const response = textAt(payload, 'tool_response');
   const isShellResult =
     textAt(payload, 'hook_event_name') === 'PostToolUse' && textAt(payload, 'tool_name') === 'Bash';

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { readFileSync, rmSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import { excerpt } from '../../api/excerpt.js';
@@ -6,7 +5,7 @@ import { randomCallId } from '../../ids.js';
 import { resolveSettings } from '../../settings/settings.js';
 import { formatSize } from '../../text/format.js';
 import { entryPath } from '../hook/program.js';
-import { CHECK_TIMEOUT_MS, withScratchFolder } from './scratch.js';
+import { Stage } from './stage.js';
 
 const SAMPLE = 'one\nneedle\n';
 
@@ -24,20 +23,12 @@ export async function checkStore(dir: string | undefined): Promise<string> {
 }
 
 export function checkSearch(): Promise<string> {
-  return withScratchFolder(async (dir) => {
-    const { path } = await excerpt(SAMPLE, { dir, env: {}, alwaysSave: true });
-    const { stdout, stderr } = spawnSync(
-      process.execPath,
-      [entryPath(), 'grep', '-E', 'ne+dle', String(path)],
-      {
-        env: { PATH: process.env.PATH, SPILL_DIR: dir },
-        encoding: 'utf8',
-        timeout: CHECK_TIMEOUT_MS,
-      },
-    );
-    if (stdout.includes('needle')) return '`spill grep` finds a line';
+  return Stage.use(async (stage) => {
+    const { path } = await excerpt(SAMPLE, { dir: stage.folder, env: {}, alwaysSave: true });
+    const printed = stage.run(process.execPath, [entryPath(), 'grep', '-E', 'ne+dle', String(path)]).trim();
+    if (printed.includes('needle')) return '`spill grep` finds a line';
     throw new Error(
-      `\`spill grep\` failed (${stderr.trim()}). Install spill again, with its optional dependencies.`,
+      `\`spill grep\` failed (${printed}). Install spill again, with its optional dependencies.`,
     );
   });
 }

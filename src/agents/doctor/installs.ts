@@ -2,32 +2,29 @@ import { existsSync, readFileSync } from 'node:fs';
 import { bestEffort } from '../../errors.js';
 import { readSwitch } from '../../settings/settings.js';
 import { shellQuote } from '../../text/format.js';
-import { HARNESSES, type Harness } from '../harnesses.js';
+import { HARNESSES, type Install, integrationOf } from '../harnesses.js';
 import type { Integration } from '../install/integration.js';
-import { INTEGRATIONS } from '../install/integrations.js';
 import { parseJson } from '../install/json-text.js';
 import { launcherFile, SIGNATURE } from '../install/launcher.js';
 import { readReceipts } from '../install/receipts.js';
 import { locate } from '../install/settings-entries.js';
-import { REHEARSALS, SAMPLE_ERROR } from './rehearsals.js';
-import { withScratchFolder } from './scratch.js';
-
-export interface Install {
-  harness: Harness;
-  project?: string;
-}
+import { SAMPLE_ERROR, Stage } from './stage.js';
 
 /** Those with a receipt, and any that came with this user's or this project's settings. */
-export function findInstalls(): Install[] {
-  const integrationOf = ({ harness, project }: Install) => bestEffort(() => INTEGRATIONS[harness](project));
-  const inSettings = HARNESSES.flatMap((harness) => [
+export async function findInstalls(): Promise<Install[]> {
+  const receipts: Install[] = readReceipts();
+  const possible = HARNESSES.flatMap((harness): Install[] => [
     { harness },
     { harness, project: process.cwd() },
-  ]).filter((install) => isTurnedOn(integrationOf(install)) || integrationOf(install)?.leftovers?.length);
-  const byTarget = [...inSettings, ...readReceipts()].map(
-    (install) => [integrationOf(install)?.target, install] as const,
-  );
-  return [...new Map(byTarget).values()];
+  ]);
+  const byTarget = new Map<string | undefined, Install>();
+  for (const install of [...possible, ...receipts]) {
+    const integration = await integrationOf(install).catch(() => undefined);
+    if (receipts.includes(install) || isTurnedOn(integration) || integration?.leftovers?.length)
+      byTarget.set(integration?.target, install);
+  }
+  // A project that has been deleted took its install with it.
+  return [...byTarget.values()].filter(({ project }) => !project || existsSync(project));
 }
 
 function isTurnedOn(integration: Integration | undefined): boolean {
@@ -41,7 +38,7 @@ function isTurnedOn(integration: Integration | undefined): boolean {
 }
 
 export async function checkInstall({ harness, project }: Install): Promise<string> {
-  const integration = INTEGRATIONS[harness](project);
+  const integration = await integrationOf({ harness, project });
   const { target } = integration;
   const repair = `Run \`spill install ${harness}${project ? ` --project\` in ${shellQuote(project)}` : '`'}.`;
   if (!isTurnedOn(integration))
@@ -52,10 +49,9 @@ export async function checkInstall({ harness, project }: Install): Promise<strin
   if (setting) throw new Error(`${setting} in the settings turns the hook off. Take that out.`);
   if (readSwitch('disable')) throw new Error('SPILL_DISABLE is set, so it does nothing. Unset it.');
 
-  const shown = await withScratchFolder((folder) => REHEARSALS[harness](folder, target));
+  const shown = await Stage.use(integration.rehearse);
   if (!/\[spill: exit 3\b/.test(shown) || !shown.includes(SAMPLE_ERROR)) {
     throw new Error(`${target}: a long failure was not excerpted; spill or Node may have moved. ${repair}`);
   }
-  const caveat = harness === 'codex' ? '; Codex runs it only once trusted in /hooks' : '';
-  return `${target} excerpts a long failure${caveat}`;
+  return `${target} excerpts a long failure${integration.caveat ? `; ${integration.caveat}` : ''}`;
 }

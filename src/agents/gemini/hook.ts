@@ -13,7 +13,7 @@ const OWN_LINES = /^(?:.+\n)+/;
 const TERMINAL = { scrollbackRows: 50_000, columns: 80 };
 
 /** Gemini CLI's `AfterTool` hook. */
-export async function answerGemini(payload: unknown): Promise<object | undefined> {
+export async function answer(payload: unknown): Promise<object | undefined> {
   const response = valueAt(payload, 'tool_response');
   const content = textAt(response, 'llmContent') ?? '';
   const result = parseShellResult(content, textAt(response, 'returnDisplay'));

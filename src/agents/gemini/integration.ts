@@ -3,10 +3,11 @@ import { readHarnessSetting } from '../harness-settings.js';
 import type { Integration, OwnFile } from '../install/integration.js';
 import { agentPrograms, hookCommand, SIGNATURE } from '../install/launcher.js';
 import { projectSettingsFile, settingsFiles, userPath } from './locations.js';
+import { sessionNotesFolder } from './session.js';
 
 const TIMEOUT_MS = 30_000;
 
-export function geminiIntegration(project: string | undefined): Integration {
+export function describe(project: string | undefined): Integration {
   const hook = { name: 'spill', type: 'command', command: hookCommand('gemini'), timeout: TIMEOUT_MS };
   return {
     target: project ? projectSettingsFile(project) : userPath('settings.json'),
@@ -28,6 +29,15 @@ export function geminiIntegration(project: string | undefined): Integration {
       return [setting('disabled')].flat().includes(hook.name) ? 'hooksConfig.disabled' : undefined;
     },
     nextStep: `It applies from the next start of Gemini CLI${project ? ', if this folder is trusted' : ''}.`,
+    stateFolder: sessionNotesFolder(),
+    rehearse: (stage) =>
+      stage.runHook(hook.command, {
+        hook_event_name: 'AfterTool',
+        tool_name: 'run_shell_command',
+        tool_response: {
+          llmContent: `<untrusted_context>\nOutput: ${stage.sample}Exit Code: 3\n</untrusted_context>`,
+        },
+      }),
   };
 }
 

@@ -17,8 +17,7 @@ export function noteSession(cwd: string, sessionId: string): void {
   });
 }
 
-/** For spill run as one of Gemini CLI's commands, so that it works in the session that the hook writes to. */
-export function joinNotedSession(): void {
+export function joinSession(): void {
   const sessionId = bestEffort(() => readNote(process.cwd()));
   if (sessionId) process.env.GEMINI_SESSION_ID ??= sessionId;
 }

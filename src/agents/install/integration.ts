@@ -1,3 +1,4 @@
+import type { Stage } from '../doctor/stage.js';
 import type { Entry } from './settings-entries.js';
 
 /** A file that is wholly spill's. */
@@ -23,7 +24,10 @@ export interface Integration {
   /** The harness's setting that keeps it from running spill, if there is one. */
   switchedOffBy?(): string | undefined;
   nextStep: string;
+  /** A folder that the hook writes to, which goes with the harness's last install. */
+  stateFolder?: string;
+  /** Plays the harness's part: calls what is installed about the sample failure, and gives the reply. */
+  rehearse(stage: Stage): string;
+  /** What a rehearsal cannot show. */
+  caveat?: string;
 }
-
-/** `project` is undefined for the user's own settings. */
-export type DescribeIntegration = (project: string | undefined) => Integration;

@@ -1,21 +1,18 @@
 import { errorMessage } from '../../errors.js';
-import type { Harness } from '../harnesses.js';
+import { type Install, integrationOf } from '../harnesses.js';
 import { type Change, readText, refusal } from './changes.js';
 import type { Integration } from './integration.js';
-import { INTEGRATIONS } from './integrations.js';
 import { parseJson } from './json-text.js';
 import { type Receipt, readReceipts } from './receipts.js';
 import type { Entry } from './settings-entries.js';
 
-/** What an install or an uninstall would do. Making one changes nothing. */
-export interface Plan {
+/** What an install or an uninstall does or, in a dry run, would do. */
+export interface InstallPlan {
   integration: Integration;
   /** Ordered so that a harness never finds a setting without the script that it names. */
   changes: Change[];
   /** The settings that are added or removed. */
   entries: Entry[];
-  /** Removed if they end up empty. */
-  folders: string[];
 }
 
 export interface Survey {
@@ -24,10 +21,12 @@ export interface Survey {
   otherReceipts: Receipt[];
 }
 
-export function survey(harness: Harness, project: string | undefined): Survey {
-  const integration = INTEGRATIONS[harness](project);
+export async function survey(install: Install): Promise<Survey> {
+  const integration = await integrationOf(install);
   const receipts = readReceipts();
-  const receipt = receipts.find((one) => one.harness === harness && one.target === integration.target);
+  const receipt = receipts.find(
+    (one) => one.harness === install.harness && one.target === integration.target,
+  );
   return { integration, receipt, otherReceipts: receipts.filter((one) => one !== receipt) };
 }
 
@@ -42,7 +41,7 @@ export interface SettingsEdit {
 export function editSettings(
   { target, settings }: Integration,
   edit: (original: string | undefined) => SettingsEdit,
-): Pick<Plan, 'changes' | 'entries'> {
+): Pick<InstallPlan, 'changes' | 'entries'> {
   if (!settings) return { changes: [], entries: [] };
   const before = readText(target);
   try {

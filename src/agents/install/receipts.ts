@@ -2,15 +2,12 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bestEffort } from '../../errors.js';
 import { shortHash } from '../../ids.js';
-import { type Harness, isHarness } from '../harnesses.js';
+import { type Harness, type Install, isHarness } from '../harnesses.js';
 import { dataPath } from '../locations.js';
 import type { Blanks, Entry } from './settings-entries.js';
 
 /** What one install did, so that its uninstall takes away that and no more. It holds none of the user's settings. */
-export interface Receipt {
-  harness: Harness;
-  /** Absent for the user's own settings. */
-  project?: string;
+export interface Receipt extends Install {
   /** The file that turns the integration on. */
   target: string;
   entries: Entry[];

@@ -15,7 +15,7 @@ const METADATA_START = '\n\n<shell_metadata>\n';
 const METADATA_TAG = /<(\/?shell_metadata)>/g;
 
 /** What spill's OpenCode plugin asks: for its grants at start-up, then about each shell result. */
-export function answerOpenCode(payload: unknown): object | undefined {
+export function answer(payload: unknown): object | undefined {
   if (textAt(payload, 'event') === 'config') {
     return {
       permission: withGrants(

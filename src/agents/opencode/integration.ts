@@ -1,9 +1,16 @@
+import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Integration } from '../install/integration.js';
 import { hookCommand, SIGNATURE } from '../install/launcher.js';
 import { folderFrom } from '../locations.js';
 
-export function openCodeIntegration(project: string | undefined): Integration {
+const RUN_PLUGIN = `
+  const { SpillPlugin } = await import('./plugin.mjs');
+  const output = { output: '', metadata: { exit: 3, truncated: true, outputPath: 'sample.txt' } };
+  await (await SpillPlugin({ directory: '.' }))['tool.execute.after']({ tool: 'bash', sessionID: 'doctor' }, output);
+  console.log(output.output);`;
+
+export function describe(project: string | undefined): Integration {
   const folder = project
     ? join(project, '.opencode')
     : join(folderFrom('XDG_CONFIG_HOME', '.config'), 'opencode');
@@ -12,6 +19,10 @@ export function openCodeIntegration(project: string | undefined): Integration {
     target,
     files: [{ path: target, content: pluginSource(), mode: 0o644 }],
     nextStep: 'It applies from the next start of OpenCode.',
+    rehearse(stage) {
+      copyFileSync(target, join(stage.folder, 'plugin.mjs'));
+      return stage.run(process.execPath, ['--input-type=module', '--eval', RUN_PLUGIN]);
+    },
   };
 }
 

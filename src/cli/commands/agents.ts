@@ -8,8 +8,6 @@ const INSTALL_OPTIONS: OptionDefinition[] = [
   JSON_OPTION,
 ];
 
-const installer = () => import('../../agents/install/commands.js');
-
 export const AGENT_COMMANDS: CommandDefinition[] = [
   {
     name: 'install',
@@ -21,7 +19,8 @@ export const AGENT_COMMANDS: CommandDefinition[] = [
       ['spill install gemini --project --dry-run', 'see what it would change here'],
       ['spill install other >> AGENTS.md', 'instructions for any other agent'],
     ],
-    run: async ([harness], flags) => (await installer()).install(harness, flags),
+    run: async ([harness], flags) =>
+      (await import('./install.js')).default.run([harness as string], flags).then(() => ({ code: 0 })),
   },
   {
     name: 'uninstall',
@@ -29,7 +28,8 @@ export const AGENT_COMMANDS: CommandDefinition[] = [
     summary: "Take spill out of a coding agent's settings.",
     options: INSTALL_OPTIONS,
     examples: [['spill uninstall claude', 'undo `spill install claude`']],
-    run: async ([harness], flags) => (await installer()).uninstall(harness, flags),
+    run: async ([harness], flags) =>
+      (await import('./uninstall.js')).default.run([harness as string], flags).then(() => ({ code: 0 })),
   },
   {
     name: 'doctor',
@@ -37,7 +37,7 @@ export const AGENT_COMMANDS: CommandDefinition[] = [
     summary: 'Check the store, ripgrep and each installed integration by running them.',
     options: [DIR_OPTION, JSON_OPTION],
     examples: [['spill doctor', 'exits 2 if a check fails']],
-    run: async (_, flags) => (await import('../../agents/doctor/doctor.js')).doctor(flags),
+    run: async (_, flags) => (await (await import('./doctor.js')).default.run([], flags)) ?? { code: 0 },
   },
   {
     name: 'hook',
@@ -46,7 +46,7 @@ export const AGENT_COMMANDS: CommandDefinition[] = [
     options: [],
     examples: [['spill hook gemini < payload.json', 'print the reply to a recorded payload']],
     async run([harness]) {
-      if (isHarness(harness)) return (await import('../../agents/hook/run-hook.js')).runHook(harness, []);
+      if (isHarness(harness)) return (await import('./hook.js')).runHook(harness, []);
       throw new SpillError('INVALID_OPTION', `there is no hook of that name. Use ${HARNESSES.join(', ')}.`);
     },
   },

@@ -1,32 +1,42 @@
-import type { Harness } from '../harnesses.js';
-import { changeTo } from './changes.js';
+import { rmdirSync, rmSync } from 'node:fs';
+import { bestEffort } from '../../errors.js';
+import { type Install, integrationOf } from '../harnesses.js';
+import { applyChanges, changeTo } from './changes.js';
 import type { Integration } from './integration.js';
-import { INTEGRATIONS } from './integrations.js';
 import { parseJson } from './json-text.js';
 import { launcherFile, SIGNATURE } from './launcher.js';
-import { editSettings, isRealChange, type Plan, type SettingsEdit, survey } from './plan.js';
+import { editSettings, type InstallPlan, isRealChange, type SettingsEdit, survey } from './plan.js';
 import { type Receipt, receiptPath } from './receipts.js';
 import { locate, removeEntry } from './settings-entries.js';
 
-export function planUninstall(harness: Harness, project: string | undefined): Plan {
-  const { integration, receipt, otherReceipts } = survey(harness, project);
+/** `remaining` lists the harness's other installs. */
+export async function uninstall(
+  where: Install,
+  dryRun = false,
+): Promise<InstallPlan & { remaining: string[] }> {
+  const { integration, receipt, otherReceipts } = await survey(where);
   const settings = editSettings(integration, (original) => removeEntries(original, integration, receipt));
 
-  const stillNeeded = otherReceipts
-    .flatMap((other) => [launcherFile(), ...INTEGRATIONS[other.harness](other.project).files])
-    .map(({ path }) => path);
+  const others = await Promise.all(otherReceipts.map(integrationOf));
+  const stillNeeded = others.flatMap(({ files }) => [launcherFile(), ...files]).map(({ path }) => path);
   const files = [...integration.files, ...(receipt ? [launcherFile()] : [])]
     .filter(({ path, outlivesInstall }) => !outlivesInstall && !stillNeeded.includes(path))
     .map(({ path, mode }) => changeTo(path, undefined, mode))
     .filter(({ before }) => before?.includes(SIGNATURE));
 
-  const changes = [
-    ...settings.changes,
-    ...files,
-    changeTo(receiptPath(harness, integration.target), undefined),
-  ];
-  const folders = receipt?.createdFolders ?? [];
-  return { integration, changes: changes.filter(isRealChange), entries: settings.entries, folders };
+  const receiptChange = changeTo(receiptPath(where.harness, integration.target), undefined);
+  const changes = [...settings.changes, ...files, receiptChange].filter(isRealChange);
+  const remaining = otherReceipts
+    .filter(({ harness }) => harness === where.harness)
+    .map(({ target }) => target);
+  if (!dryRun) {
+    applyChanges(changes);
+    if (integration.stateFolder && remaining.length === 0)
+      rmSync(integration.stateFolder, { recursive: true, force: true });
+    const deepestFirst = receipt?.createdFolders.toSorted((one, other) => other.length - one.length);
+    for (const folder of deepestFirst ?? []) bestEffort(() => rmdirSync(folder));
+  }
+  return { integration, changes, entries: settings.entries, remaining };
 }
 
 function removeEntries(

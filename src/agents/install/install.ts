@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Harness } from '../harnesses.js';
-import { type Change, changeTo, missingFolders, refusal } from './changes.js';
+import type { Install } from '../harnesses.js';
+import { applyChanges, type Change, changeTo, missingFolders, refusal } from './changes.js';
 import type { Integration, OwnFile } from './integration.js';
 import { parseJson } from './json-text.js';
 import { launcherFile, SIGNATURE } from './launcher.js';
-import { editSettings, isRealChange, type Plan, type SettingsEdit, survey } from './plan.js';
+import { editSettings, type InstallPlan, isRealChange, type SettingsEdit, survey } from './plan.js';
 import { type Receipt, receiptPath } from './receipts.js';
 import { addEntry, type Entry, locate, removeEntry } from './settings-entries.js';
 
@@ -12,21 +12,14 @@ const EMPTY_SETTINGS = '{}\n';
 
 const has = (entries: Entry[], entry: Entry) => entries.some((one) => isDeepStrictEqual(one, entry));
 
-export function planInstall(harness: Harness, project: string | undefined): Plan {
-  const { integration, receipt: earlier, otherReceipts } = survey(harness, project);
+export async function install(where: Install, dryRun = false): Promise<InstallPlan> {
+  const { integration, receipt: earlier, otherReceipts } = await survey(where);
   const { target } = integration;
-  const receipt: Receipt = earlier ?? {
-    harness,
-    project,
-    target,
-    entries: [],
-    blanks: {},
-    createdFolders: [],
-  };
+  const receipt: Receipt = earlier ?? { ...where, target, entries: [], blanks: {}, createdFolders: [] };
   const files = [launcherFile(), ...integration.files].map(ownFileChange);
   const settings = editSettings(integration, (original) => addEntries(original, integration, receipt));
 
-  const path = receiptPath(harness, target);
+  const path = receiptPath(where.harness, target);
   const written = [path, target, ...files.map((file) => file.path)];
   // Folders that installs share are entered in each receipt, for whichever is uninstalled last.
   const shared = otherReceipts
@@ -36,8 +29,13 @@ export function planInstall(harness: Harness, project: string | undefined): Plan
     ...new Set([...receipt.createdFolders, ...written.flatMap(missingFolders), ...shared]),
   ];
 
-  const changes = [changeTo(path, `${JSON.stringify(receipt, null, 2)}\n`), ...files, ...settings.changes];
-  return { integration, changes: changes.filter(isRealChange), entries: settings.entries, folders: [] };
+  const changes = [
+    changeTo(path, `${JSON.stringify(receipt, null, 2)}\n`),
+    ...files,
+    ...settings.changes,
+  ].filter(isRealChange);
+  if (!dryRun) applyChanges(changes);
+  return { integration, changes, entries: settings.entries };
 }
 
 /** Brings the settings up to date, and enters in the receipt what is spill's. */
