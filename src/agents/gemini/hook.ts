@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { render } from '../../reply/frame.js';
 import { intercept } from '../hook/intercept.js';
 import { textAt, valueAt } from '../json.js';
 import { settingsFiles } from './locations.js';
@@ -8,8 +9,6 @@ import { noteSession } from './session.js';
 const DEFAULT_INLINE_CHARACTERS = 40_000;
 /** No setting is worth reading for less. */
 const SMALL_CHARACTERS = 8000;
-/** An excerpt's header, which ends at the first empty line and never quotes the output. */
-const OWN_LINES = /^(?:.+\n)+/;
 const TERMINAL = { scrollbackRows: 50_000, columns: 80 };
 
 /** Gemini CLI's `AfterTool` hook. */
@@ -42,8 +41,11 @@ export async function answer(payload: unknown): Promise<object | undefined> {
   if (!reply) return undefined;
 
   // Gemini CLI asks before it runs a path that it saw in untrusted text, so spill's own lines stand outside the tags.
-  const header = (reply.spilled && OWN_LINES.exec(reply.text)?.[0]) || '';
-  const text = header + result.withOutput(reply.text.slice(header.length).replace(/^\n/, ''));
+  const { layout = [] } = reply;
+  const bodyStart = layout.findIndex(({ role }) => role !== 'own');
+  const header = layout.slice(0, bodyStart < 0 ? undefined : bodyStart);
+  const body = reply.layout ? render(layout.slice(header.length)) : reply.text;
+  const text = render(header.filter((line) => line.text)) + result.withOutput(body);
   const transcriptPath = textAt(payload, 'transcript_path') ?? '';
   const { replyWith } = await import('./delivery.js');
   return replyWith({ text, project, transcriptPath, call: reply.call, sessionId: hostSessionId ?? '' });

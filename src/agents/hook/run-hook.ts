@@ -1,0 +1,1 @@
+export { runHook } from '../../cli/commands/hook.js';
