@@ -22,8 +22,8 @@ export interface SweepResult extends Removal {
 export async function sweep(options: SweepOptions = {}): Promise<SweepResult> {
   const settings = resolveSettings(options);
   const { olderThan, maxSize, dryRun = false } = options;
-  const ttlMs = olderThan === undefined ? settings.ttlMs : parseDuration('--older-than', olderThan);
-  const givenBytes = maxSize === undefined ? undefined : parseSize('--max-size', maxSize);
+  const ttlMs = olderThan === undefined ? settings.ttlMs : parseDuration('olderThan', olderThan);
+  const givenBytes = maxSize === undefined ? undefined : parseSize('maxSize', maxSize);
   const maxBytes = givenBytes ?? (storeExists(settings) ? storeQuotaBytes(settings) : undefined);
   const plan = planStoreSweep(settings, { ttlMs, maxBytes });
   return { root: settings.root, dryRun, ...(dryRun ? summarize(plan) : applySweep(settings, plan)) };

@@ -27,8 +27,8 @@ export interface Grammar<Table extends OptionTable = OptionTable> {
 }
 
 export interface CommandDefinition<Table extends OptionTable = OptionTable> extends Grammar<Table> {
-  /** Resolves to nothing for status 0. */
-  run(args: string[], flags: Flags<Table>): Promise<Exit | undefined>;
+  // biome-ignore lint/suspicious/noConfusingVoidType: a command that returns nothing exits 0.
+  run(args: string[], flags: Flags<Table>): Promise<Exit | void>;
 }
 
 /** Gives `run` its flags' types. */

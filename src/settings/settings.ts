@@ -1,17 +1,14 @@
+// Settings are the options, variables and defaults of one call, checked and merged.
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { bestEffort } from '../errors.js';
-import { checkId } from '../ids.js';
-import {
-  type ProducerSource,
-  type Provenance,
-  SENSITIVITY_TIERS,
-  type SensitivityTier,
-  type TrustClass,
-} from '../trust/provenance.js';
-import { budgetForContext, DEFAULT_BUDGET_TOKENS, MAX_BUDGET_TOKENS, MIN_BUDGET_TOKENS } from './budget.js';
-import { invalidOption, parseCount, parseDuration, parseSize, type Quantity } from './quantities.js';
+import type { ProducerSource, Provenance, SensitivityTier, TrustClass } from '../trust/provenance.js';
+import { budgetForContext } from './budget.js';
+import { OPTIONS, type OptionDefinition, type OptionKey, variableName } from './options.js';
+import { invalidOption, parseDuration, type Quantity } from './quantities.js';
 import { defaultSession } from './session.js';
+
+export { MIN_MAX_FILE_BYTES, parseTier } from './options.js';
 
 /** Each option falls back to its `SPILL_*` variable, then to its default. */
 export interface Options {
@@ -71,60 +68,47 @@ export interface Settings {
   cwd: string;
 }
 
-const DEFAULT_MAX_FILE_BYTES = 2 * 1024 ** 3;
-export const MIN_MAX_FILE_BYTES = 1024;
-const DEFAULT_TTL_MS = 7 * 24 * 60 * 60 * 1000;
-
-type Setting = Exclude<keyof Options, 'env' | 'cwd' | 'source' | 'program' | 'scanBudgetMs'>;
-
-const words = (key: string) => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-
-/** `maxFile` → `SPILL_MAX_FILE` */
-export function variableName(key: string): string {
-  return `SPILL_${words(key).replaceAll('-', '_').toUpperCase()}`;
-}
+type Table = typeof OPTIONS;
+type SettingKey = OptionKey & keyof Options;
+type Value<Key extends SettingKey> =
+  ReturnType<Table[Key]['parse']> | (Table[Key] extends { default: Quantity } ? never : undefined);
 
 /** Checks every value, so that a mistake is reported before anything runs. */
 export function resolveSettings(options: Options = {}): Settings {
   const env = options.env ?? process.env;
   // A command can still run in a folder that has been deleted.
   const cwd = options.cwd ? resolve(options.cwd) : (bestEffort(() => process.cwd()) ?? '.');
-  const setting = <T>(key: Setting, parse: (name: string, value: Quantity) => T): T | undefined => {
-    const given = options[key];
-    if (given !== undefined) return parse(`--${words(key)}`, given);
-    const inherited = key === 'call' ? undefined : env[variableName(key)];
-    return inherited ? parse(variableName(key), inherited) : undefined;
+  const setting = <Key extends SettingKey>(key: Key): Value<Key> => {
+    const { parse, hasVariable, default: fallback }: OptionDefinition = OPTIONS[key];
+    const inherited = options[key] === undefined && hasVariable && env[variableName(key)];
+    const value = inherited || (options[key] === undefined ? fallback : options[key]);
+    return (value === undefined ? value : parse?.(inherited ? variableName(key) : key, value)) as Value<Key>;
   };
 
-  const budget = setting('budget', (name, value) =>
-    parseCount(name, value, MIN_BUDGET_TOKENS, MAX_BUDGET_TOKENS),
-  );
-  const contextBudget = setting('context', (name, value) => budgetForContext(parseCount(name, value, 0)));
-  const contextWins = options.budget === undefined && options.context !== undefined;
-  const budgetTokens = (contextWins ? contextBudget : (budget ?? contextBudget)) ?? DEFAULT_BUDGET_TOKENS;
+  const [budget, context] = [setting('budget'), setting('context')];
+  // An option wins over a variable, and between equals the budget wins.
+  const budgetWins = options.budget !== undefined || (options.context === undefined && env.SPILL_BUDGET);
+  const budgetTokens = budgetWins || context === undefined ? budget : budgetForContext(context);
   const defaultRoot = join(tmpdir(), `spill-${process.getuid?.() ?? 'user'}`);
-  const root = setting('dir', parseFolder) ?? defaultRoot;
+  const root = setting('dir') ?? defaultRoot;
 
   return {
     budgetTokens,
-    thresholdTokens:
-      setting('threshold', (name, value) => parseCount(name, value, 0, MAX_BUDGET_TOKENS)) ?? budgetTokens,
-    headPercent: setting('head', (name, value) => parseCount(name, String(value).replace(/%$/, ''), 0, 100)),
+    thresholdTokens: setting('threshold') ?? budgetTokens,
+    headPercent: setting('head'),
     root,
     rootIsDefault: root === defaultRoot,
     rootIsAmbient: root === (env.SPILL_DIR || defaultRoot),
-    session: setting('session', checkId) ?? defaultSession(env, cwd),
-    call: setting('call', checkId),
-    timeoutMs: setting('timeout', parseDuration) || undefined,
-    maxFileBytes:
-      setting('maxFile', (name, value) => parseSize(name, value, MIN_MAX_FILE_BYTES)) ??
-      DEFAULT_MAX_FILE_BYTES,
-    maxStoreBytes: setting('maxStore', parseSize),
-    ttlMs: setting('ttl', parseDuration) ?? DEFAULT_TTL_MS,
+    session: setting('session') ?? defaultSession(env, cwd),
+    call: setting('call'),
+    timeoutMs: setting('timeout') || undefined,
+    maxFileBytes: setting('maxFile'),
+    maxStoreBytes: setting('maxStore'),
+    ttlMs: setting('ttl'),
     provenance: {
-      producerTrustClass: setting('trust', (_, value) => String(value)) ?? 'first-party-user-defined',
+      producerTrustClass: setting('trust'),
       source: options.source,
-      sensitivity: setting('sensitivity', parseTier),
+      sensitivity: setting('sensitivity'),
     },
     scanBudgetMs:
       options.scanBudgetMs === undefined ? undefined : parseDuration('scanBudgetMs', options.scanBudgetMs),
@@ -134,19 +118,8 @@ export function resolveSettings(options: Options = {}): Settings {
   };
 }
 
-function parseFolder(name: string, value: Quantity): string {
-  if (typeof value === 'string' && /^[^\0-\x1f]+$/.test(value)) return resolve(value);
-  throw invalidOption(name, 'the path of a folder', value, 'Leave it out to use the default store.');
-}
-
-export function parseTier(name: string, value: unknown): SensitivityTier {
-  const tier = SENSITIVITY_TIERS.find((known) => known === value);
-  if (tier) return tier;
-  throw invalidOption(name, 'a tier', value, `Use ${SENSITIVITY_TIERS.join(', ')}.`);
-}
-
 /** An on-or-off variable such as `SPILL_TEE`. An empty one is unset. */
-export function readSwitch(key: string, env = process.env): boolean {
+export function readSwitch(key: OptionKey, env = process.env): boolean {
   const value = env[variableName(key)] ?? '';
   if (/^(?:1|true|yes|on)$/i.test(value)) return true;
   if (/^(?:0|false|no|off|)$/i.test(value)) return false;

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { COMMANDS_PAGE, withReference } from '../../scripts/reference.ts';
+import { REFERENCE_PAGE, reference } from '../../scripts/reference.ts';
 import { seq } from '../support/replies.js';
 import { PROJECT, sandbox } from '../support/sandbox.js';
 
@@ -12,10 +12,8 @@ const blocksOf = (page, language) =>
     ([, block]) => block,
   );
 
-test('the reference is made from the definitions; `npm run reference` rewrites it', () => {
-  const page = readFileSync(COMMANDS_PAGE, 'utf8');
-
-  expect(page).toBe(withReference(page));
+test('the reference is made from the definitions; `npm run reference` rewrites it', async () => {
+  expect(readFileSync(REFERENCE_PAGE, 'utf8')).toBe(await reference());
 });
 
 test('every link leads to a file and a heading', () => {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { excerpt } from '../../src/api/excerpt.ts';
 import { grep } from '../../src/api/grep.ts';
 import { read } from '../../src/api/read.ts';
-import { SUBCOMMANDS } from '../../src/cli/commands/index.ts';
+import { loadCommand } from '../../src/cli/commands/index.ts';
 import { buildParser, parseWith } from '../../src/cli/parser.ts';
 import { cleanText } from '../../src/text/clean.ts';
 
@@ -39,7 +39,7 @@ export async function follow(box, line) {
   const pages = [];
   for (let next = line; next; next = pages.at(-1).next) {
     const [, name, ...words] = next.match(/'[^']*'|\S+/g).map((word) => word.replaceAll("'", ''));
-    const command = SUBCOMMANDS.find((definition) => definition.name === name);
+    const command = await loadCommand(name);
     const { args, flags } = parseWith(buildParser(command, name), words);
     const options = { ...flags, env: box.env, cwd: box.cwd };
     pages.push(await (name === 'read' ? read(args[0], options) : grep(args[0], args[1], options)));

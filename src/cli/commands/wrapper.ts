@@ -1,59 +1,50 @@
-import {
-  BUDGET_OPTIONS,
-  type CommandDefinition,
-  DIR_OPTION,
-  HEAD_OPTION,
-  JSON_OPTION,
-  type OptionDefinition,
-  SESSION_OPTION,
-  TRUST_OPTIONS,
-} from '../definition.js';
+import { readFileSync } from 'node:fs';
+import { SpillError } from '../../errors.js';
+import { packageFile } from '../../package-files.js';
+import { type Flags, type Grammar, shared } from '../command.js';
+import { isTerminal, print, STDOUT } from '../print.js';
+import type { Exit } from '../signals.js';
 
-const [budget, context] = BUDGET_OPTIONS as [OptionDefinition, OptionDefinition];
+const MORE = 'More options:';
 
-const COMMON: OptionDefinition[] = [
-  { flags: '-c, --shell <line>', description: 'run a line in the shell' },
-  budget,
-  {
-    flags: '--timeout <duration>',
-    description: 'end the command and its descendants after this long, with status 124',
-    hasVariable: true,
-  },
-  { flags: '--tee', description: 'also stream the output live', hasVariable: true },
-  JSON_OPTION,
-];
-
-const OTHER: OptionDefinition[] = [
-  context,
-  {
-    flags: '--threshold <tokens>',
-    description: 'output up to this size passes through',
-    hasVariable: true,
-    defaultText: 'the budget',
-  },
-  HEAD_OPTION,
-  { flags: '--quiet', description: 'no notices while running', hasVariable: true },
-  DIR_OPTION,
-  SESSION_OPTION,
-  { flags: '--call <id>', description: "the output's id", defaultText: 'short and random' },
-  {
-    flags: '--max-file <size>',
-    description: 'cap on one saved output; also at most half the quota and half the free space',
-    hasVariable: true,
-    defaultText: '2GB',
-  },
-  ...TRUST_OPTIONS,
-];
-
-export const wrapperCommand: Omit<CommandDefinition, 'run'> = {
-  name: 'spill',
+/** spill without a subcommand. */
+export const WRAPPER = {
   arguments: '[command...]',
   summary:
     'Run a command. Small output passes through; big output is saved, and an excerpt shows why it failed.',
-  options: [...COMMON, ...OTHER.map((option) => ({ ...option, group: 'More options:' }))],
+  options: {
+    shell: { short: 'c', value: 'line', description: 'run a line in the shell' },
+    ...shared(['budget', 'timeout', 'tee', 'json']),
+    version: { short: 'V', description: 'print the version' },
+    help: { short: 'h', description: 'print this help' },
+    ...shared(['context', 'threshold', 'head', 'quiet', 'dir', 'session', 'call', 'maxFile'], MORE),
+    ...shared(['trust', 'sensitivity'], MORE),
+  },
   examples: [
     ['spill -- npm test', 'run a command'],
     ["spill -c 'make && make check'", 'run a shell line'],
     ['docker logs api 2>&1 | spill', 'excerpt standard input'],
   ],
-};
+} satisfies Grammar;
+
+/** Undefined if there is neither a command nor any input. */
+export async function runWrapper(
+  args: string[],
+  { shell, version, ...flags }: Flags<typeof WRAPPER.options>,
+  hasDashes: boolean,
+): Promise<Exit | undefined> {
+  if (version) {
+    print(STDOUT, `${JSON.parse(readFileSync(packageFile('package.json'), 'utf8')).version}\n`);
+    return { code: 0 };
+  }
+  if (shell !== undefined && args.length > 0) {
+    throw new SpillError(
+      'INVALID_OPTION',
+      "-c takes the whole line as one argument. Quote it: spill -c 'make && make check'",
+    );
+  }
+  if (shell !== undefined || args.length > 0)
+    return (await import('../wrap.js')).wrap(shell === undefined ? args : { shell }, flags);
+  if (hasDashes) throw new SpillError('INVALID_OPTION', 'no command follows --. Try: spill -- npm test');
+  return isTerminal(0) ? undefined : (await import('../wrap-stdin.js')).wrapStdin(flags);
+}
