@@ -1,7 +1,9 @@
 import { fstatSync } from 'node:fs';
 import type { Reply } from '../../capture/reply.js';
 import { succeeded } from '../../outcome.js';
+import { render } from '../../reply/frame.js';
 import type { Palette } from '../../reply/palette.js';
+import { bytesOmittedMarker } from '../../text/long-line.js';
 import { stdoutPalette } from '../colour.js';
 import { isTerminal, print, STDERR, STDOUT } from '../print.js';
 import { type Presentation, type Presenter, plainPresenter } from './plain.js';
@@ -33,15 +35,14 @@ export function terminalPresenter(presentation: Presentation): Presenter {
 }
 
 function paintExcerpt(reply: Reply, palette: Palette): string {
-  const lines = reply.text.split('\n');
-  const headerEnd = lines.indexOf('');
+  const [status, ...rest] = reply.layout ?? [];
   const statusColour =
     reply.exitCode === null ? palette.pending : succeeded(reply) ? palette.success : palette.failure;
-  const paint = (line: string, at: number) => {
-    if (at === 0) return statusColour(line);
-    return at < headerEnd
-      ? palette.frame(line)
-      : line.replace(/\[… (?:lines|bytes) \d+-\d+ omitted.*?…\]/g, (marker) => palette.frame(marker));
-  };
-  return lines.map(paint).join('\n');
+  const painted = rest.map(({ text, omittedBytes = [], ...line }) => ({
+    ...line,
+    text: omittedBytes
+      .map(bytesOmittedMarker)
+      .reduce((soFar, marker) => soFar.replace(marker, () => palette.frame(marker)), text),
+  }));
+  return `${statusColour(status?.text ?? '')}\n${render(painted, palette)}`;
 }
