@@ -9,12 +9,16 @@ const TESTED_VERSIONS = {
   '@openai/codex': '0.177.4',
   '@google/gemini-cli': '0.72.0',
   'opencode-ai': '1.19.5',
+  '@github/copilot': '1.0.102',
+  '@earendil-works/pi-coding-agent': '1.12.0',
 };
+/** pi needs a newer Node than spill does. */
+const PI_NODE_MAJOR = 24;
+const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'spill-e2e');
 
 /** Installs the harnesses into a cache folder, prints their versions, and returns its `node_modules`. */
 export function installHarnesses(latest: boolean): string {
-  const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'spill-e2e');
-  const folder = latest ? `${cache}-latest` : cache;
+  const folder = latest ? `${CACHE}-latest` : CACHE;
   const modules = join(folder, 'node_modules');
   const installedVersion = (name: string): string | undefined => {
     const manifest = join(modules, name, 'package.json');
@@ -37,4 +41,16 @@ export function installHarnesses(latest: boolean): string {
   }
   for (const [name] of wanted) console.log(`${name} ${installedVersion(name)}`);
   return modules;
+}
+
+/** This Node if it is new enough for pi, else conda-forge's. Undefined if there is no micromamba to fetch that. */
+export function nodeForPi(): string | undefined {
+  if (Number.parseInt(process.versions.node, 10) >= PI_NODE_MAJOR) return process.execPath;
+  const folder = `${CACHE}-node`;
+  const node = join(folder, 'bin/node');
+  if (!existsSync(node)) {
+    const args = ['create', '-y', '-p', folder, '-c', 'conda-forge', `nodejs=${PI_NODE_MAJOR}`];
+    execaSync('micromamba', args, { stdio: 'inherit', reject: false });
+  }
+  return existsSync(node) ? node : undefined;
 }

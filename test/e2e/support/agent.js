@@ -13,18 +13,19 @@ export function agent(name, { settings = {}, env: extraEnv = {}, args, spillOnPa
   const harness = HARNESSES[name];
   const box = sandbox({ SPILL_DIR: undefined, SHELL: '/bin/bash', ...extraEnv });
   Object.assign(box.env, { PWD: box.cwd, CLAUDE_CODE_TMPDIR: box.tmp });
-  writeHome(box, harness.settingsFile, JSON.stringify({ ...harness.settings, ...settings }, null, 2));
+  if (harness.settingsFile) writeHome(box, harness.settingsFile, JSON.stringify({ ...harness.settings, ...settings }, null, 2));
   for (const [path, content] of Object.entries(harness.homeFiles ?? {})) writeHome(box, path, content);
 
   return {
     ...box,
     writeHome: (path, content) => writeHome(box, path, content),
     shellCall: harness.shellCall,
-    install: (...flags) => succeed(box, 'install', name, ...flags),
+    install: (...flags) => succeed(box, 'install', harness.installName ?? name, ...flags),
     /** Has the model take the steps, and gives what it received for each: `{ text, isError }`. */
     async run(steps) {
       const model = await startMockModel(harness, steps);
-      const { argv, env } = harness.launch(model.url);
+      const { argv, env, homeFiles = {} } = harness.launch(model.url);
+      for (const [path, content] of Object.entries(homeFiles)) writeHome(box, path, content);
       const { all } = await execa(argv[0], [...argv.slice(1), ...(args ?? harness.defaultArgs ?? [])], {
         cwd: box.cwd,
         env: { ...box.env, ...env, ...(!spillOnPath && { PATH: process.env.PATH }) },

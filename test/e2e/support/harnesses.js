@@ -4,6 +4,29 @@ import * as protocols from './protocols.js';
 const installed = (path) => join(process.env.E2E_MODULES, path);
 const on = (...names) => Object.fromEntries(names.map((name) => [name, '1']));
 
+const codex = ({ model, ...rest }) => ({
+  ...rest,
+  installName: 'codex',
+  homeFiles: { '.codex/config.toml': '' },
+  launch: (url) => ({
+    argv: [
+      process.execPath,
+      installed('@openai/codex/bin/codex.js'),
+      ...['exec', '--skip-git-repo-check', 'go'],
+      ...[
+        ...(model ? [`model="${model}"`] : []),
+        'model_provider="mock"',
+        'sandbox_mode="workspace-write"',
+        'check_for_update_on_startup=false',
+        'analytics.enabled=false',
+        'otel.metrics_exporter="none"',
+        `model_providers.mock={name="mock",base_url="${url}/v1",env_key="MOCK_KEY"}`,
+      ].flatMap((setting) => ['-c', setting]),
+    ],
+    env: { MOCK_KEY: 'dummy' },
+  }),
+});
+
 // `settings` are written under the home before spill is installed; `launch` points the harness at the mock.
 export const HARNESSES = {
   claude: {
@@ -25,27 +48,54 @@ export const HARNESSES = {
       },
     }),
   },
-  codex: {
+  // With no model named, Codex takes its default, which calls tools only from scripts.
+  codex: codex({
+    protocol: protocols.responsesInCodeMode,
+    shellCall: (cmd, more) => {
+      const args = JSON.stringify({ cmd, yield_time_ms: 30_000, ...more });
+      return { tool: 'exec', args: `const r = await tools.exec_command(${args}); text(r.output);` };
+    },
+  }),
+  'codex-direct': codex({
+    model: 'gpt-5.5',
     protocol: protocols.responses,
     shellCall: (cmd, more) => ({ tool: 'exec_command', args: { cmd, yield_time_ms: 30_000, ...more } }),
-    settingsFile: '.codex/hooks.json',
-    settings: {},
+  }),
+  copilot: {
+    protocol: protocols.chat,
+    shellCall: (command, more) => ({ tool: 'bash', args: { command, description: 'step', ...more } }),
+    defaultArgs: ['--allow-all-tools', '--allow-all-paths'],
+    launch: (url) => ({
+      argv: [installed(`@github/copilot-linux-${process.arch}/copilot`), '-p', 'go'],
+      env: {
+        COPILOT_OFFLINE: 'true',
+        COPILOT_AUTO_UPDATE: 'false',
+        COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+        COPILOT_MODEL: 'mock',
+        // Its first start unpacks it, which takes seconds.
+        XDG_CACHE_HOME: installed('.cache'),
+      },
+    }),
+  },
+  pi: {
+    protocol: protocols.chat,
+    shellCall: (command, more) => ({ tool: 'bash', args: { command, ...more } }),
+    settingsFile: '.pi/agent/settings.json',
+    settings: { defaultProjectTrust: 'always' },
     launch: (url) => ({
       argv: [
-        process.execPath,
-        installed('@openai/codex/bin/codex.js'),
-        ...['exec', '--skip-git-repo-check', '--dangerously-bypass-hook-trust', 'go'],
-        ...[
-          'model="mock"',
-          'model_provider="mock"',
-          'sandbox_mode="workspace-write"',
-          'check_for_update_on_startup=false',
-          'analytics.enabled=false',
-          'otel.metrics_exporter="none"',
-          `model_providers.mock={name="mock",base_url="${url}/v1",env_key="MOCK_KEY"}`,
-        ].flatMap((setting) => ['-c', setting]),
+        process.env.E2E_PI_NODE,
+        installed('@earendil-works/pi-coding-agent/dist/bundle/cli.js'),
+        ...['--provider', 'mock', '--model', 'm', '-p', 'go'],
       ],
-      env: { MOCK_KEY: 'dummy' },
+      env: on('PI_OFFLINE'),
+      homeFiles: {
+        '.pi/agent/models.json': JSON.stringify({
+          providers: {
+            mock: { baseUrl: `${url}/v1`, api: 'openai-completions', apiKey: 'dummy', models: [{ id: 'm' }] },
+          },
+        }),
+      },
     }),
   },
   gemini: {

@@ -16,7 +16,8 @@ export async function startMockModel({ protocol, shellCall }, steps) {
   async function answer(request) {
     requests++;
     // Requests without tools are side tasks, such as naming the session.
-    if (!request.tools?.length) return protocol.text(`text_${requests}`);
+    const hasTools = request.tools?.length || request.input?.some(({ type }) => type === 'additional_tools');
+    if (!hasTools) return protocol.text(`text_${requests}`);
     if (results.length < calls) results.push(protocol.result(request, `call_${calls}`));
     if (calls === steps.length) return protocol.text(`text_${requests}`);
     const planned = steps[calls++];

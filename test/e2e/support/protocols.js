@@ -49,6 +49,16 @@ export const responses = {
   }),
 };
 
+/** A call's arguments are a script, and its result is what the script printed. */
+export const responsesInCodeMode = {
+  ...responses,
+  call: (id, name, input) => responsesItem(id, { type: 'custom_tool_call', call_id: id, name, input }),
+  result(request) {
+    const { output } = request.input.findLast(({ type }) => type === 'custom_tool_call_output');
+    return { text: typeof output === 'string' ? output : output.map(({ text }) => text).join('') };
+  },
+};
+
 const geminiPart = (part) => [
   plain({ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] }),
 ];
