@@ -70,6 +70,6 @@ function cutWarning({ path }: Reply): string {
 }
 
 /** An excerpt's lines stand once, in `parts`; `text` is kept for output that has none. */
-export function replyAsJson({ chunks: _chunks, text, ...data }: Reply): object {
+export function replyAsJson({ chunks: _chunks, layout: _layout, text, ...data }: Reply): object {
   return data.spilled ? data : { ...data, text };
 }
