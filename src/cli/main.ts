@@ -1,13 +1,13 @@
-import { isHarness } from '../agents/harnesses.js';
+import { isHarness, joinAgentSession } from '../agents/harnesses.js';
 import { NOTHING_RAN, reportFailure } from './report-error.js';
 import { type Exit, exitProcess } from './signals.js';
 
 async function main(argv: string[]): Promise<Exit> {
-  if (process.env.GEMINI_CLI) (await import('../agents/gemini/session.js')).joinNotedSession();
+  await joinAgentSession();
   // The commonest calls have no options, so they need not load the parser.
   if (argv[0] === '--' && argv.length > 1) return (await import('./wrap.js')).wrap(argv.slice(1), {});
   if (argv[0] === 'hook' && isHarness(argv[1]) && !argv[2]?.startsWith('-')) {
-    return (await import('../agents/hook/run-hook.js')).runHook(argv[1], argv.slice(2));
+    return (await import('./commands/hook.js')).runHook(argv[1], argv.slice(2));
   }
   return (await import('./dispatch.js')).dispatch(argv);
 }
