@@ -44,15 +44,16 @@ const LEAST_ROW_TOKENS = 10;
 /** The session's saved, running and interrupted outputs, as far as the budget holds them. */
 export async function list(options: ListOptions = {}): Promise<ListResult> {
   const settings = resolveSettings(options);
-  const skip = parseCount('--skip', options.skip ?? 0, 0);
-  const limit = options.limit === undefined ? undefined : parseCount('--limit', options.limit, 1);
+  const skip = parseCount('skip', options.skip ?? 0, 0);
+  const limit = options.limit === undefined ? undefined : parseCount('limit', options.limit, 1);
   const session = options.all ? null : settings.session;
   const folders = sessionFolders(settings);
   const found = newestFirst(folders.filter((folder) => options.all || folder.session === session));
   if (skip > 0 && skip >= found.length)
     throw new SpillError(
       'OUT_OF_RANGE',
-      `--skip ${skip} is past the end: the list has ${pluralize(found.length, 'output')}. Skip fewer.`,
+      (spell) =>
+        `${spell('skip')} ${skip} is past the end: the list has ${pluralize(found.length, 'output')}. Skip fewer.`,
     );
   const hasOthers =
     !options.all && folders.some((folder) => folder.session !== session && likelyOutputs(folder).length > 0);

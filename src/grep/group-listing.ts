@@ -20,7 +20,8 @@ export async function listGroups(
   if (request.skip > 0 && request.skip >= groups.length)
     throw new SpillError(
       'OUT_OF_RANGE',
-      `--skip ${request.skip} is past the end: the search has ${pluralize(groups.length, 'pattern')}. Skip fewer.`,
+      (spell) =>
+        `${spell('skip')} ${request.skip} is past the end: the search has ${pluralize(groups.length, 'pattern')}. Skip fewer.`,
     );
   const summary = summarize(grouping, request);
   const footer = (remaining: number, skip: number) =>

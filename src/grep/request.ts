@@ -35,27 +35,31 @@ export interface SearchRequest extends Query {
 
 export function parseRequest(pattern: string | readonly string[], options: SearchOptions): SearchRequest {
   const patterns = checkPatterns(pattern);
-  const count = (name: string, value: Quantity | undefined) =>
-    value === undefined ? undefined : parseCount(name, value, 0);
-  const around = count('-C', options.around) ?? 0;
-  const before = count('-B', options.beforeContext) ?? around;
-  const after = count('-A', options.afterContext) ?? around;
-  if (options.onlyMatching && options.invertMatch) throw conflict('-o', '-v');
-  if (options.group && options.count) throw conflict('--group', '-c');
-  if (options.group && before + after > 0) throw conflict('--group', '-A, -B or -C');
+  const count = (key: 'around' | 'beforeContext' | 'afterContext' | 'maxCount' | 'skip') =>
+    options[key] === undefined ? undefined : parseCount(key, options[key], 0);
+  const around = count('around') ?? 0;
+  const before = count('beforeContext') ?? around;
+  const after = count('afterContext') ?? around;
+  if (options.onlyMatching && options.invertMatch) throw conflict('onlyMatching', 'invertMatch');
+  if (options.group && options.count) throw conflict('group', 'count');
+  if (options.group && before + after > 0)
+    throw conflict('group', around ? 'around' : before ? 'beforeContext' : 'afterContext');
   return {
     patterns,
     options,
     expression: toExpression(patterns, options),
     invert: options.invertMatch ?? false,
     fromLine: parseFirstLine(options.offset),
-    maxLines: count('-m', options.maxCount) ?? Number.POSITIVE_INFINITY,
+    maxLines: count('maxCount') ?? Number.POSITIVE_INFINITY,
     before: options.onlyMatching ? 0 : before,
     after: options.onlyMatching ? 0 : after,
-    skip: count('--skip', options.skip) ?? 0,
+    skip: count('skip') ?? 0,
   };
 }
 
 function conflict(one: string, other: string): SpillError {
-  return new SpillError('INVALID_OPTION', `${one} cannot be used with ${other}. Keep one of them.`);
+  return new SpillError(
+    'INVALID_OPTION',
+    (spell) => `${spell(one)} cannot be used with ${spell(other)}. Keep one of them.`,
+  );
 }

@@ -31,19 +31,19 @@ export function parseRange(options: RangeOptions): Range {
     const [one, other = 'limit'] = given;
     throw new SpillError(
       'INVALID_OPTION',
-      `--${one} and --${other} cannot be used together. Keep one of them.`,
+      (spell) => `${spell(one as string)} and ${spell(other)} cannot be used together. Keep one of them.`,
     );
   }
-  const limit = options.limit === undefined ? undefined : parseCount('--limit', options.limit, 1);
-  if (options.tail !== undefined) return { unit: 'tail', count: parseCount('--tail', options.tail, 1) };
-  if (options.bytes !== undefined) return { unit: 'byte', limit, ...parseEnds('--bytes', options.bytes, 0) };
-  if (options.lines !== undefined) return { unit: 'line', limit, ...parseEnds('--lines', options.lines, 1) };
+  const limit = options.limit === undefined ? undefined : parseCount('limit', options.limit, 1);
+  if (options.tail !== undefined) return { unit: 'tail', count: parseCount('tail', options.tail, 1) };
+  if (options.bytes !== undefined) return { unit: 'byte', limit, ...parseEnds('bytes', options.bytes, 0) };
+  if (options.lines !== undefined) return { unit: 'line', limit, ...parseEnds('lines', options.lines, 1) };
   return { unit: 'line', limit, first: parseFirstLine(options.offset), last: Number.POSITIVE_INFINITY };
 }
 
 /** Those who count from 0 mean the start as well. */
 export function parseFirstLine(offset: Quantity = 1): number {
-  return Math.max(1, parseCount('--offset', offset, 0));
+  return Math.max(1, parseCount('offset', offset, 0));
 }
 
 function parseEnds(name: string, value: Quantity, lowest: number): { first: number; last: number } {
@@ -86,6 +86,7 @@ export function byteSpan(
 export function pastTheEnd(unit: string, wanted: number, count: number): SpillError {
   return new SpillError(
     'OUT_OF_RANGE',
-    `${unit} ${wanted} is past the end: the output has ${pluralize(count, unit)}. Start earlier, or read its end with --tail 40.`,
+    (spell) =>
+      `${unit} ${wanted} is past the end: the output has ${pluralize(count, unit)}. Start earlier, or read its end with ${spell('tail')} 40.`,
   );
 }
