@@ -31,25 +31,20 @@ export interface Reply
   chunks?: OutputChunk[];
 }
 
+const OUTCOME_KEYS = ['state', 'exitCode', 'signal', 'durationMs', 'command'] as const;
+const TRUST_KEYS = ['producerTrustClass', 'source', 'sensitivity'] as const;
+const RECORD_KEYS = [
+  ...OUTCOME_KEYS,
+  ...TRUST_KEYS,
+  'imperativePatternsPresent',
+  'imperativeFindings',
+] as const;
+type RecordFields = Pick<OutputRecord, (typeof RECORD_KEYS)[number]>;
+
 /** The fields of a reply that come from the output's record. Keys without a value are left out. */
-export function recordFields(record: OutputRecord): Outcome & Provenance & { command?: string } {
-  const { state, exitCode, signal, durationMs, command } = record;
-  const { producerTrustClass, source, sensitivity, imperativePatternsPresent, imperativeFindings } = record;
-  const optional = {
-    signal,
-    durationMs,
-    command,
-    producerTrustClass,
-    source,
-    sensitivity,
-    imperativePatternsPresent,
-    imperativeFindings,
-  };
-  return {
-    state,
-    exitCode,
-    ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value !== undefined)),
-  };
+export function recordFields(record: OutputRecord): RecordFields {
+  const present = RECORD_KEYS.filter((key) => record[key] !== undefined);
+  return Object.fromEntries(present.map((key) => [key, record[key]])) as RecordFields;
 }
 
 /** An output that is ready to be excerpted. */

@@ -1,9 +1,10 @@
 import type { Failure } from '../failures/general/general-reader.js';
 import { describeStatus } from '../outcome.js';
+import { describeRun } from '../read/output-frame.js';
 import { scanWarning } from '../reply/envelope.js';
 import { Frame, render } from '../reply/frame.js';
 import type { StoredOutput } from '../store/stored-output.js';
-import { formatAge, noteLine, oneLine } from '../text/format.js';
+import { noteLine, oneLine } from '../text/format.js';
 import { withJointTrust } from '../trust/joint-trust.js';
 import type { TrustClass } from '../trust/provenance.js';
 import type { Comparison } from './compare.js';
@@ -29,8 +30,6 @@ export interface DiffReport {
   otherLines: Record<'added' | 'removed', DiffGroup>;
   notes: string[];
 }
-
-const COMMAND_LENGTH = 60;
 
 export function reportDiff(
   newer: StoredOutput,
@@ -61,7 +60,7 @@ export function reportDiff(
   ];
   const above = [
     noteLine(summary.join(' ')),
-    ...(isRoomy ? [`${nameRun(newer)} against ${nameRun(older)}.`, ...notes].map(noteLine) : []),
+    ...(isRoomy ? [`${describeRun(newer)} against ${describeRun(older)}.`, ...notes].map(noteLine) : []),
     ...scanWarnings([newer, older], isRoomy),
   ];
 
@@ -111,31 +110,16 @@ function sectionsOf(newer: StoredOutput, older: StoredOutput, { failures, lines 
     count,
     depths: [0, 0, 1],
   });
-  const { changed } = failures;
+  const changed = (side: 'newer' | 'older') => failures.changed.map((pair) => pair[side]);
   return {
     new: ofFailures('new', newer, failures.new, [2, 8, 30]),
-    changed: ofFailures(
-      'changed',
-      newer,
-      changed.map((pair) => pair.newer),
-      [2, 8, 12],
-    ),
-    changedFrom: ofFailures(
-      'changed from',
-      older,
-      changed.map((pair) => pair.older),
-      [2, 6, 8],
-    ),
+    changed: ofFailures('changed', newer, changed('newer'), [2, 8, 12]),
+    changedFrom: ofFailures('changed from', older, changed('older'), [2, 6, 8]),
     gone: ofFailures('gone', older, failures.gone, [2, 3, 4]),
     still: ofFailures('still there', newer, failures.still, [2, 3, 4]),
     added: ofLines(newer, lines.added),
     removed: ofLines(older, lines.removed),
   };
-}
-
-function nameRun({ saved, record, modifiedAtMs }: StoredOutput): string {
-  const command = record.command === undefined ? '' : `${oneLine(record.command, COMMAND_LENGTH)}; `;
-  return `${saved.call} (${command}${formatAge(modifiedAtMs)} ago)`;
 }
 
 function notesOn(newer: StoredOutput, older: StoredOutput, { hasEveryFailure, lines }: Comparison): string[] {
