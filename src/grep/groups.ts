@@ -1,3 +1,4 @@
+import { detached } from '../text/each-line.js';
 import { lineShape } from '../text/line-shape.js';
 import { locateMatches } from './locate.js';
 import type { SearchRequest } from './request.js';
@@ -64,9 +65,4 @@ export async function groupMatches(
     ...totals,
     groups: [...groups.values()].sort((a, b) => b.count - a.count || a.firstLine - b.firstLine),
   };
-}
-
-/** A slice of a string keeps the whole of it alive. */
-function detached(text: string): string {
-  return Buffer.from(text).toString();
 }

@@ -1,3 +1,4 @@
+import { mostThatFit } from '../../reply/frame.js';
 import type { View } from '../../text/view.js';
 
 /** spill's own summary of an output's structure: a title, then one row for each item. */
@@ -28,14 +29,6 @@ export function fullestFitting(
   render: (items: number) => Outline,
   fits: Fits,
 ): Outline | undefined {
-  const whole = render(maxItems);
-  if (fits(whole)) return whole;
-  let best: Outline | undefined;
-  for (let low = 1, high = maxItems - 1; low <= high; ) {
-    const items = (low + high) >>> 1;
-    const outline = render(items);
-    if (fits(outline)) [best, low] = [outline, items + 1];
-    else high = items - 1;
-  }
-  return best;
+  const items = mostThatFit(maxItems, (count) => fits(render(count)));
+  return items > 0 ? render(items) : undefined;
 }
