@@ -8,7 +8,7 @@ import { openBody, openRef, type StoredOutput } from '../store/stored-output.js'
 import { isBinary } from '../text/binary.js';
 import { formatSize } from '../text/format.js';
 import type { Span } from '../text/long-line.js';
-import { type ByteSource, readBytes } from '../text/source.js';
+import { type ByteSource, readBytes, unmasked } from '../text/source.js';
 import { type StoredReply, storedFields } from './stored-reply.js';
 
 export interface ReadOptions extends FrameOptions, RangeOptions {}
@@ -70,7 +70,7 @@ function* chunksOf(source: ByteSource, findSpan: () => Span, close: () => void):
   try {
     const { start, end } = findSpan();
     for (let at = start; at < end; at += RAW_CHUNK_BYTES)
-      yield readBytes(source, at, Math.min(end, at + RAW_CHUNK_BYTES));
+      yield readBytes(unmasked(source), at, Math.min(end, at + RAW_CHUNK_BYTES));
   } finally {
     close();
   }

@@ -79,7 +79,7 @@ export class Search {
       openForReading(plainFile.path),
       (fd) => new Ripgrep(query.expression, this.withInversion(args), fd),
     );
-    plainFile.isCertain ||= isPlainSource(this.view.source);
+    plainFile.isCertain ||= isPlainSource(this.view.source) && !this.view.source.masking?.hasMasked;
     if (plainFile.isCertain) return search.numbers();
     this.plainFile = undefined;
     await search.stop();

@@ -1,4 +1,4 @@
-import { type ByteSource, readBytes } from './source.js';
+import { type ByteSource, readBytes, unmasked } from './source.js';
 
 const SAMPLES = 8;
 const SAMPLE_BYTES = 1024;
@@ -9,7 +9,7 @@ export function isBinary(source: ByteSource): boolean {
   const lastStart = Math.max(0, source.size - SAMPLE_BYTES);
   for (let sample = 0; sample < SAMPLES; sample++) {
     const start = Math.floor((lastStart * sample) / (SAMPLES - 1));
-    const text = readBytes(source, start, start + SAMPLE_BYTES).toString();
+    const text = readBytes(unmasked(source), start, start + SAMPLE_BYTES).toString();
     if ((text.match(UNREADABLE)?.length ?? 0) <= text.length / 5) return false;
   }
   return true;

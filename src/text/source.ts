@@ -5,7 +5,11 @@ export interface ByteSource {
   readonly size: number;
   /** Fills `target` from `offset`, as far as the source goes, and returns the byte count. */
   readInto(target: Buffer, offset: number): number;
+  /** Present if secrets are overwritten as they are read. `original` has the same size and newlines. */
+  readonly masking?: { readonly original: ByteSource; readonly hasMasked: boolean };
 }
+
+export const unmasked = (source: ByteSource): ByteSource => source.masking?.original ?? source;
 
 export const LF = 0x0a;
 

@@ -1,7 +1,7 @@
 // An output's bytes as text: numbered lines, cleaned of what only a terminal needs, and their shapes.
 import { countNewlines, INDEX_STRIDE_BYTES, indexLines, type LineIndex } from './line-index.js';
 import { type ShownLine, type Span, showLine } from './long-line.js';
-import { type ByteSource, bufferSource, LF, readBytes } from './source.js';
+import { type ByteSource, bufferSource, LF, readBytes, unmasked } from './source.js';
 
 const CACHED_STRIDES = 32;
 
@@ -21,7 +21,7 @@ export class View {
 
   constructor(
     source: ByteSource,
-    index: LineIndex = indexLines(source),
+    index: LineIndex = indexLines(unmasked(source)),
     outgoing: TextFilter = (text) => text,
   ) {
     this.outgoing = outgoing;
@@ -32,7 +32,8 @@ export class View {
       newlines += count;
       this.newlinesBefore.push(newlines);
     }
-    const endsMidLine = source.size > 0 && readBytes(source, source.size - 1, source.size)[0] !== LF;
+    const endsMidLine =
+      source.size > 0 && readBytes(unmasked(source), source.size - 1, source.size)[0] !== LF;
     this.lineCount = newlines + (endsMidLine ? 1 : 0);
   }
 
@@ -98,7 +99,7 @@ export class View {
     this.strideBuffer ??= Buffer.allocUnsafe(Math.min(INDEX_STRIDE_BYTES, this.source.size));
     return this.strideBuffer.subarray(
       0,
-      this.source.readInto(this.strideBuffer, stride * INDEX_STRIDE_BYTES),
+      unmasked(this.source).readInto(this.strideBuffer, stride * INDEX_STRIDE_BYTES),
     );
   }
 }
