@@ -1,13 +1,16 @@
 import { addCost, type Cost, isWithin, lineCost, NO_COST } from '../reply/cost.js';
 import { type FittedLine, fitLine } from '../reply/fitted-line.js';
-import { gapMarker, type Part, type ShownLines } from '../reply/parts.js';
-import type { ShownLine } from '../text/long-line.js';
+import { type Gap, gapMarker, type Part, remarkLine } from '../reply/parts.js';
+import type { ShownLine, Span } from '../text/long-line.js';
 import type { View } from '../text/view.js';
+import { showWindows } from './line-windows.js';
 
 /** Far more than a marker, since shortening a line costs more than reading it. */
 const MEASURED_BYTES = 1024;
+/** A marker would save little over one line of this length, and would send the reader to look. */
+const SHORT_LINE_LENGTH = 80;
 
-type ChosenLine = FittedLine & ShownLine;
+type ChosenLine = FittedLine & ShownLine & { windows?: Span[] };
 
 /** The lines chosen for an excerpt so far. It pays for the gap markers too, and never overspends. */
 export class Selection {
@@ -15,8 +18,10 @@ export class Selection {
   readonly room: Cost;
   readonly markerCost: Cost;
   spent: Cost;
+  /** In the order in which they were added. */
   private readonly chosen = new Map<number, ChosenLine>();
-  private readonly notes = new Map<number, string>();
+  private readonly notes: { line: number; text: string }[] = [];
+  private readonly remarks: { line: number; text: string }[] = [];
   private readonly lengths = new Map<number, number>();
 
   /** `highestLine` is the largest number that a marker may have to print. */
@@ -37,41 +42,55 @@ export class Selection {
 
   /** Adds a line, shortened to `lineAllowance`, unless the total would pass `limit`. */
   add(line: number, lineAllowance: Cost, limit = this.room): boolean {
-    if (this.has(line)) return true;
-    const first = this.acrossShortGap(line, -1);
-    const last = this.acrossShortGap(line, 1);
-    const newGaps = Number(this.isOpen(first - 1)) + Number(this.isOpen(last + 1)) - 1;
-    let spent = addCost(this.spent, this.markerCost, newGaps);
-    const added = new Map<number, ChosenLine>();
-    for (let number = first; number <= last; number++) {
-      const fitted = this.fit(number, number === line ? lineAllowance : this.room);
-      added.set(number, fitted);
-      spent = addCost(spent, fitted.cost);
-    }
-    if (!isWithin(spent, limit) || !isWithin(spent, this.room)) return false;
-    for (const [number, fitted] of added) this.chosen.set(number, fitted);
-    this.spent = spent;
-    return true;
+    return this.has(line) || this.place(line, this.fit(line, lineAllowance), limit);
+  }
+
+  /** Adds all of the lines or none. */
+  addAll(lines: readonly number[], lineAllowance: Cost, limit = this.room): boolean {
+    const before = { count: this.chosen.size, spent: this.spent };
+    if (lines.every((line) => this.add(line, lineAllowance, limit))) return true;
+    for (const line of [...this.chosen.keys()].slice(before.count)) this.chosen.delete(line);
+    this.spent = before.spent;
+    return false;
+  }
+
+  /** Shows some bytes of a huge line, beside any other windows into it, in place of its two ends. */
+  addWindow(line: number, bytes: Span, limit = this.room): boolean {
+    const before = this.chosen.get(line);
+    const windows = [...(before?.windows ?? []), bytes];
+    const shown = showWindows(this.view, line, windows);
+    const after = { ...shown, windows, cost: lineCost(shown.text) };
+    return before ? this.replace(line, after, limit) : this.place(line, after, limit);
+  }
+
+  /** Adds a line of spill's own, in brackets: above `line` if that is shown, else below the marker that covers it. */
+  addRemark(line: number, remark: string, limit = this.room): boolean {
+    const text = this.view.outgoing(remark);
+    return this.pay(lineCost(remarkLine(text)), limit) && this.remarks.push({ line, text }) > 0;
   }
 
   /** Puts a note in the marker of the first gap after `line`, or else of the last gap, if there is room. */
-  addNote(line: number, note: string, limit = this.room): void {
+  addNote(line: number, note: string, limit = this.room): boolean {
     const text = this.view.outgoing(note);
-    const spent = addCost(this.spent, lineCost(`; ${text}`));
-    if (!isWithin(spent, limit) || !isWithin(spent, this.room)) return;
-    this.notes.set(line, text);
-    this.spent = spent;
+    return this.pay(lineCost(`; ${text}`), limit) && this.notes.push({ line, text }) > 0;
   }
 
-  /** Shares what is left among the lines that were shortened. */
-  widenLongLines(): void {
-    const shortened = [...this.chosen].filter(([, { omitted }]) => omitted.length > 0);
+  /** Offers each gap that has no note to `describe`, the largest first. Call it once the lines are chosen. */
+  describeGaps(describe: (gap: Gap) => string | undefined, limit = this.room): void {
+    const gaps = this.parts().filter((part): part is Gap => part.kind === 'gap' && !part.note);
+    for (const gap of gaps.sort((a, b) => b.last - b.first - (a.last - a.first))) {
+      const note = describe(gap);
+      if (note) this.addNote(gap.first - 1, note, limit);
+    }
+  }
+
+  /** Shares what is left, up to `limit`, among the lines that were shortened to their ends. */
+  widenLongLines(limit = this.room): void {
+    const shortened = [...this.chosen].filter(([, { omitted, windows }]) => omitted.length > 0 && !windows);
     for (const [position, [line, before]] of shortened.entries()) {
-      const after = this.fit(line, addCost(before.cost, this.left, 1 / (shortened.length - position)));
-      const spent = addCost(addCost(this.spent, before.cost, -1), after.cost);
-      if (after.text.length <= before.text.length || !isWithin(spent, this.room)) continue;
-      this.chosen.set(line, after);
-      this.spent = spent;
+      const spare = addCost(limit, this.spent, -1);
+      const after = this.fit(line, addCost(before.cost, spare, 1 / (shortened.length - position)));
+      if (after.text.length > before.text.length) this.replace(line, after, limit);
     }
   }
 
@@ -79,25 +98,58 @@ export class Selection {
     const parts: Part[] = [];
     let next = 1;
     for (const [line, { text, omitted }] of [...this.chosen].sort(([a], [b]) => a - b)) {
-      const previous = parts.at(-1);
-      if (line === next && previous?.kind === 'lines') {
-        previous.lines.push(text);
-        previous.last = line;
-      } else {
-        if (line > next) parts.push({ kind: 'gap', first: next, last: line - 1 });
-        parts.push({ kind: 'lines', first: line, last: line, lines: [text] });
+      if (line > next) parts.push({ kind: 'gap', first: next, last: line - 1 });
+      let part = parts.at(-1);
+      if (part?.kind !== 'lines') {
+        part = { kind: 'lines', first: line, last: line, lines: [] };
+        parts.push(part);
       }
-      const part = parts.at(-1) as ShownLines;
+      part.lines.push(text);
+      part.last = line;
       for (const span of omitted) part.cuts = [...(part.cuts ?? []), { line, ...span }];
       next = line + 1;
     }
     if (next <= this.view.lineCount) parts.push({ kind: 'gap', first: next, last: this.view.lineCount });
     const gaps = parts.filter((part) => part.kind === 'gap');
-    for (const [line, note] of this.notes) {
+    for (const { line, text } of this.notes) {
       const gap = gaps.find(({ first }) => first > line) ?? gaps.at(-1);
-      if (gap) gap.note = gap.note ? `${gap.note}; ${note}` : note;
+      if (gap) gap.note = gap.note ? `${gap.note}; ${text}` : text;
+    }
+    for (const remark of this.remarks) {
+      const part = parts.find(({ last }) => last >= remark.line) ?? parts.at(-1);
+      if (part) part.remarks = [...(part.remarks ?? []), remark];
     }
     return parts;
+  }
+
+  private pay(cost: Cost, limit: Cost): boolean {
+    const spent = addCost(this.spent, cost);
+    if (!isWithin(spent, limit) || !isWithin(spent, this.room)) return false;
+    this.spent = spent;
+    return true;
+  }
+
+  /** A new line takes any short gap beside it along. */
+  private place(line: number, shown: ChosenLine, limit: Cost): boolean {
+    const first = this.acrossShortGap(line, -1);
+    const last = this.acrossShortGap(line, 1);
+    const newGaps = Number(this.isOpen(first - 1)) + Number(this.isOpen(last + 1)) - 1;
+    const added = Array.from({ length: last - first + 1 }, (_, at) =>
+      first + at === line ? shown : this.fit(first + at, this.room),
+    );
+    const cost = added.reduce(
+      (sum, one) => addCost(sum, one.cost),
+      addCost(NO_COST, this.markerCost, newGaps),
+    );
+    if (!this.pay(cost, limit)) return false;
+    for (const [at, one] of added.entries()) this.chosen.set(first + at, one);
+    return true;
+  }
+
+  private replace(line: number, after: ChosenLine, limit: Cost): boolean {
+    if (!this.pay(addCost(after.cost, (this.chosen.get(line) as ChosenLine).cost, -1), limit)) return false;
+    this.chosen.set(line, after);
+    return true;
   }
 
   private fit(line: number, allowance: Cost): ChosenLine {
@@ -119,13 +171,14 @@ export class Selection {
     return line >= 1 && line <= this.view.lineCount && !this.has(line);
   }
 
-  /** The far end of the gap beside `line`, if its text is shorter than a marker; otherwise `line`. */
+  /** The far end of the gap beside `line`, if that is one short line or shorter than a marker; otherwise `line`. */
   private acrossShortGap(line: number, step: 1 | -1): number {
+    const allowedLength = this.isOpen(line + 2 * step) ? this.markerCost.bytes : SHORT_LINE_LENGTH + 1;
     let length = 0;
     let far = line;
     for (; this.isOpen(far + step); far += step) {
       length += this.lengthOf(far + step) + 1;
-      if (length > this.markerCost.bytes) return line;
+      if (length > allowedLength) return line;
     }
     return far;
   }

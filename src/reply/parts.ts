@@ -1,20 +1,23 @@
 import type { Span } from '../text/long-line.js';
 import type { ReplyLine } from './frame.js';
 
-/** Consecutive lines of the cleaned view. */
-export interface ShownLines {
-  kind: 'lines';
+interface Stretch {
   first: number;
   last: number;
+  /** What spill says in brackets: above `line` if that is shown, else below the gap's marker. */
+  remarks?: { line: number; text: string }[];
+}
+
+/** Consecutive lines of the cleaned view. */
+export interface ShownLines extends Stretch {
+  kind: 'lines';
   lines: string[];
   /** The bytes that markers inside long lines stand for. `end` is exclusive. */
   cuts?: (Span & { line: number })[];
 }
 
-export interface Gap {
+export interface Gap extends Stretch {
   kind: 'gap';
-  first: number;
-  last: number;
   /** What spill knows of the omitted lines, such as a count of repeats. */
   note?: string;
 }
@@ -26,12 +29,25 @@ export function gapMarker({ first, last, note }: Omit<Gap, 'kind'>): string {
   return `[… lines ${first}-${last} omitted${note ? `; ${note}` : ''} …]`;
 }
 
+export function remarkLine(text: string): string {
+  return `[${text}]`;
+}
+
 export function partLines(part: Part): ReplyLine[] {
-  if (part.kind === 'gap') return [{ role: 'marker', text: gapMarker(part) }];
-  return part.lines.map((text, at) => {
+  const remarksWhere = (belongs: (line: number) => boolean): ReplyLine[] =>
+    (part.remarks ?? []).flatMap(({ line, text }) =>
+      belongs(line) ? { role: 'marker', text: remarkLine(text) } : [],
+    );
+  if (part.kind === 'gap') return [{ role: 'marker', text: gapMarker(part) }, ...remarksWhere(() => true)];
+  const lines = part.lines.flatMap((text, at): ReplyLine[] => {
     const line = part.first + at;
-    return { role: 'output', text, line, omittedBytes: part.cuts?.filter((cut) => cut.line === line) };
+    const omittedBytes = part.cuts?.filter((cut) => cut.line === line);
+    return [
+      ...remarksWhere((above) => Math.max(above, part.first) === line),
+      { role: 'output', text, line, omittedBytes },
+    ];
   });
+  return [...lines, ...remarksWhere((above) => above > part.last)];
 }
 
 export function countShownLines(parts: Part[]): number {
