@@ -14,7 +14,7 @@ export interface Totals {
   failures?: { count: number; kinds: number };
 }
 
-/** For example `[spill: exit 1 after 2.9s: 39 failures of 4 kinds. 4,972 lines, ~202KB. 34 are below; 4,938 are not.]` */
+/** For example `[spill: exit 1 after 2.9s: 39 failures of 4 kinds. Output: 4,972 lines, ~202KB. 34 are below; 4,938 are not.]` */
 export function statusLine(
   outcome: Outcome,
   { bytes, lines, shownLines, hasCuts, failures }: Totals,
@@ -25,7 +25,7 @@ export function statusLine(
   const kinds = failures && failures.count > 1 ? ` of ${pluralize(failures.kinds, 'kind')}` : '';
   const verdict = failures ? `: ${pluralize(failures.count, 'failure')}${kinds}` : '';
   return noteLine(
-    `${describeOutcome(outcome)}${verdict}. ${pluralize(lines, 'line')}, ~${formatSize(bytes)}. ${split}.`,
+    `${describeOutcome(outcome)}${verdict}. Output: ${pluralize(lines, 'line')}, ~${formatSize(bytes)}. ${split}.`,
   );
 }
 

@@ -4,7 +4,7 @@ import { shellQuote } from '../text/format.js';
 
 /** A call that a reply suggests on its output. The options have the library's names; false and undefined are left out. */
 export interface Hint {
-  command: 'read' | 'grep' | 'diff' | 'failures';
+  command: 'read' | 'grep' | 'diff' | 'failures' | 'wait' | 'stop';
   patterns?: string[];
   options?: HintOptions;
 }
