@@ -18,7 +18,8 @@ export function checkId(name: string, id: unknown): string {
   if (isValidId(id)) return id;
   throw new SpillError(
     'INVALID_ID',
-    `${name} needs an id of 1 to ${MAX_ID_BYTES} bytes with no slash, space or leading "." or "-", got "${oneLine(String(id), 60)}". Try build-1.`,
+    (spell) =>
+      `${spell(name)} needs an id of 1 to ${MAX_ID_BYTES} bytes with no slash, space or leading "." or "-", got "${oneLine(String(id), 60)}". Try build-1.`,
   );
 }
 

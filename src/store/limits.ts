@@ -1,5 +1,6 @@
 import { statfsSync } from 'node:fs';
-import { MIN_MAX_FILE_BYTES, type Settings } from '../settings/settings.js';
+import { MIN_MAX_FILE_BYTES } from '../settings/options.js';
+import type { Settings } from '../settings/settings.js';
 
 const DEFAULT_QUOTA_BYTES = 8 * 1024 ** 3;
 const DEFAULT_FILESYSTEM_SHARE = 0.1;
