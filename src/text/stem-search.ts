@@ -12,13 +12,13 @@ let padded = Buffer.alloc(0);
 
 /** Finds any of a few dozen five-byte stems, ignoring case. It reads no lines, so it is quick on any input. */
 export class StemSearch {
-  private readonly stems: string[];
+  private readonly stems: (string | Buffer)[];
   private readonly edges: Buffer;
   /** By a trigram's hash: a bit for each position that it has in some stem. */
   private positions: Uint8Array | undefined;
 
   /** In a stem, `?` matches any byte of `edges`, and `*` any byte at all. */
-  constructor(stems: string[], edges: string) {
+  constructor(stems: (string | Buffer)[], edges: string) {
     this.stems = stems;
     this.edges = Buffer.from(edges, 'latin1');
   }
@@ -47,7 +47,7 @@ function hashOf(word: number): number {
   return Math.imul(word & 0xdfdfdf, 0x2c1b3c6d) >>> 16;
 }
 
-function positionsOf(stems: string[], edges: Buffer): Uint8Array {
+function positionsOf(stems: (string | Buffer)[], edges: Buffer): Uint8Array {
   const positions = new Uint8Array(1 << 16);
   const everyByte = [...Array(256).keys()];
   for (const text of stems) {
