@@ -13,7 +13,7 @@ export function keepTrueEnd(
   file: OutputFile,
   memory: MemoryWindow,
   counter: LineCounter,
-): { view: View; note: string } {
+): { view: View; cutAtByte: number; note: string } {
   const capBytes = file.size;
   const roughTail = memory.tail(Math.floor(capBytes * TAIL_SHARE));
   const tail = roughTail.subarray(roughTail.subarray(0, roughTail.length / 2).indexOf(LF) + 1);
@@ -36,6 +36,7 @@ export function keepTrueEnd(
   const dropped = `~${formatSize(droppedBytes)} were dropped at line ${view.lineAt(cut + 1)}`;
   return {
     view,
+    cutAtByte: cut,
     note: `The output had ${written}, over the ${formatSize(capBytes)} cap on one file (--max-file); ${dropped}.`,
   };
 }

@@ -1,19 +1,9 @@
-import { lstatSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { bestEffort, errorMessage } from '../errors.js';
+import { bestEffort } from '../errors.js';
 import type { Outcome } from '../outcome.js';
 import type { Options, Settings } from '../settings/settings.js';
-import { sweepIfDue } from '../store/auto-sweep.js';
-import { appendToJournal, type JournalEntry } from '../store/journal.js';
-import { SIDECAR_SUFFIX } from '../store/layout.js';
-import { outputCapBytes } from '../store/limits.js';
-import { OutputFile, outputExistsError, outputPath } from '../store/output-file.js';
-import { type Pointer, pointerTo } from '../store/pointer.js';
-import { checkOwnFolder } from '../store/private-files.js';
+import type { OutputFile } from '../store/output-file.js';
 import type { OutputRecord } from '../store/sidecar.js';
-import { oneLine } from '../text/format.js';
 import { LineCounter } from '../text/line-index.js';
-import type { Span } from '../text/long-line.js';
 import { View } from '../text/view.js';
 import { withScan } from '../trust/scan.js';
 import type { StreamName } from './capture.js';
@@ -21,6 +11,8 @@ import { MemoryWindow } from './memory-window.js';
 import { keepTrueEnd } from './over-cap.js';
 import { PassThrough } from './pass-through.js';
 import { excerptReply, placeFields, type Recording, type Reply, recordFields } from './reply.js';
+import { SavedCopy, type SavedPointer } from '../store/saved-copy.js';
+import { StreamRanges } from '../store/stream-ranges.js';
 
 export interface RecorderOptions extends Options {
   /** The producer's shell line, for the record and to find its earlier runs. */
@@ -31,9 +23,8 @@ export interface RecorderOptions extends Options {
   alwaysSave?: boolean;
 }
 
-/** Long enough that quick commands touch no disk; short enough that a killed one can be read. */
-const OPEN_FILE_AFTER_MS = 1000;
-const SECRET_NOTE = 'This output is secret, so it was not saved.';
+/** In `spill read --raw | sort | spill`, the reader must find its run before this one becomes the latest. */
+const SILENT_STREAM_WAIT_MS = 200;
 
 export function openingRecord({ provenance, cwd }: Settings, { label }: RecorderOptions): OutputRecord {
   return { state: 'running', exitCode: null, command: label, cwd, startedAtMs: Date.now(), ...provenance };
@@ -41,36 +32,30 @@ export function openingRecord({ provenance, cwd }: Settings, { label }: Recorder
 
 /**
  * One output on its way in, from a command, a stream or a string: push its bytes, then finish it for the reply.
- * The bytes go to memory and, once they are too many to pass through, to the store. The store's trouble never throws.
+ * The bytes go to memory and to a file in the store, which is dropped again if the output fits and nobody wants it.
  */
 export class Recorder {
   private readonly counter = new LineCounter();
   private readonly memory: MemoryWindow;
+  private readonly streams: StreamRanges;
+  private readonly copy: SavedCopy;
   private readonly settings: Settings;
   private readonly record: OutputRecord;
   private readonly passThrough: PassThrough | undefined;
   private readonly holdBytes: number;
-  private readonly streamRuns: (Span & { stream: StreamName })[] = [];
   private openTimer: NodeJS.Timeout | undefined;
   private pointerWasShared = false;
-  private file: OutputFile | undefined;
-  private fileName: string | undefined;
-  private capBytes = 0;
-  /** Why nothing is saved. Once set, it stays. */
-  private unsavedNote: string | undefined;
 
   /** `memoryBytes` raises what memory may hold, for a caller that has the whole output there already. */
   constructor(settings: Settings, options: RecorderOptions, memoryBytes = 0) {
     this.settings = settings;
+    this.copy = new SavedCopy(settings);
     this.record = openingRecord(settings, options);
     if (!options.alwaysSave)
       this.passThrough = new PassThrough(settings.thresholdTokens, options.inlineBytes);
     this.holdBytes = Math.max(memoryBytes, this.passThrough?.maxBytes ?? 0);
     this.memory = new MemoryWindow(this.holdBytes);
-    if (this.record.sensitivity === 'secret') this.unsavedNote = SECRET_NOTE;
-    const path = settings.call && outputPath(settings, settings.call);
-    if (path && [path, path + SIDECAR_SUFFIX].some((taken) => bestEffort(() => lstatSync(taken))))
-      throw outputExistsError(path);
+    this.streams = new StreamRanges(this.passThrough?.maxBytes ?? 0);
   }
 
   get progress(): { bytes: number; lines: number; elapsedMs: number } {
@@ -83,26 +68,36 @@ export class Recorder {
     return this.memory.tail(bytes);
   }
 
-  /** For a producer that may be slow. */
+  /** From now on this is the session's latest run, and what it prints can be read even if spill is killed. */
+  commandStarted(pid?: number): void {
+    this.updateRecord({ commandPid: pid });
+    this.openFile();
+    if (!this.copy.file) this.copy.forgo(this.record, 'failed');
+  }
+
+  /** The same for a stream, from its first byte or after a moment's silence. */
   openFileSoon(): void {
-    this.openTimer = setTimeout(() => this.openFile(), OPEN_FILE_AFTER_MS);
+    this.openTimer = setTimeout(() => this.openFile(), SILENT_STREAM_WAIT_MS);
   }
 
   /** Where the output so far can be read. Someone now knows of the file, so it is kept even if the output fits. */
-  sharePointer(): Pointer | undefined {
+  sharePointer(): SavedPointer | undefined {
     this.pointerWasShared = true;
-    return this.openFile();
+    this.openFile();
+    return this.copy.pointer;
+  }
+
+  /** Adds keys of the caller's own to the record's `extras`. Readers of a running output see them at once. */
+  addToRecord(extras: Record<string, unknown>): void {
+    this.updateRecord({ extras: { ...this.record.extras, ...extras } });
   }
 
   /** The chunk's memory may be reused once this returns. */
   push(chunk: Buffer, stream: StreamName = 'stdout'): void {
-    const start = this.counter.bytes;
-    const end = start + chunk.length;
-    const last = this.streamRuns.at(-1);
-    if (last?.stream === stream) last.end = end;
-    else if (end <= (this.passThrough?.maxBytes ?? 0)) this.streamRuns.push({ stream, start, end });
-    if (end > this.holdBytes) this.openFile();
-    this.save(chunk);
+    const end = this.counter.bytes + chunk.length;
+    this.streams.add(stream, this.counter.bytes, end);
+    if (end > this.holdBytes || this.openTimer) this.openFile();
+    this.copy.append(chunk);
     this.counter.push(chunk);
     this.memory.push(chunk);
   }
@@ -113,16 +108,23 @@ export class Recorder {
     try {
       return this.wholeReply(ended) ?? excerptReply(this.keep(ended), this.settings);
     } finally {
-      this.file?.close();
-      sweepIfDue(this.settings, this.file?.path);
+      this.copy.close();
     }
   }
 
   /** For a producer that broke off: leaves no file. */
   abandon(): void {
     clearTimeout(this.openTimer);
-    this.removeFile();
-    if (this.fileName) this.journalUnsaved(this.record, 'failed');
+    this.copy.abandon(this.record);
+  }
+
+  private openFile(): void {
+    if (!this.copy.file) this.copy.open(this.record, this.memory.head);
+  }
+
+  private updateRecord(fields: Partial<OutputRecord>): void {
+    Object.assign(this.record, fields);
+    bestEffort(() => this.copy.file?.update(this.record));
   }
 
   private wholeReply(ended: OutputRecord): Reply | undefined {
@@ -130,20 +132,13 @@ export class Recorder {
     const output = Buffer.from(this.memory.head);
     const passed = this.passThrough.attempt(output, ended);
     if (!passed) return undefined;
-    const saved = this.pointerWasShared ? this.keep(ended).saved : undefined;
-    if (!this.pointerWasShared) {
-      this.removeFile();
-      this.journalUnsaved(ended, 'fitted');
-    }
+    const isKept = this.pointerWasShared || this.copy.isWanted(ended);
+    if (!isKept) this.copy.forgo(ended, 'fitted');
     const { bytes, lineCount: lines } = this.counter;
-    const chunks = this.streamRuns.map(({ stream, start, end }) => ({
-      stream,
-      bytes: output.subarray(start, end),
-    }));
     return {
       spilled: false,
       ...recordFields(passed.record),
-      ...placeFields(saved, this.settings),
+      ...placeFields(isKept ? this.keep(ended).saved : undefined, this.settings),
       text: passed.shown.toString(),
       bytes,
       lines,
@@ -152,51 +147,14 @@ export class Recorder {
       binary: false,
       parts: [],
       notes: ended.notes ?? [],
-      ...(passed.shown === output && { chunks }),
+      ...(passed.shown === output && { chunks: this.streams.chunksOf(output) }),
     };
   }
 
-  /** From now on the file is current, so that others can read it. Undefined if nothing can be saved. */
-  private openFile(): Pointer | undefined {
-    if (!this.file && !this.unsavedNote) {
-      this.guard(() => {
-        this.file = OutputFile.create(this.settings, this.record);
-        this.fileName = basename(this.file.path);
-        this.capBytes = outputCapBytes(this.settings);
-      });
-      this.save(this.memory.head);
-    }
-    return (
-      this.file && pointerTo({ ...this.settings, path: this.file.path, call: this.file.call }, this.settings)
-    );
-  }
-
-  private keep(record: OutputRecord): Recording {
-    const pointer = this.openFile();
-    const { file } = this;
-    const recording = file && pointer && this.guard(() => this.commit(file, record));
-    if (recording) return { ...recording, saved: { ...pointer, call: file.call } };
-
-    this.journalUnsaved(record, 'failed');
-    const inMemory = this.memory.view(this.counter.newlines);
-    const scanned = withScan(record, inMemory.view, {
-      budgetMs: this.settings.scanBudgetMs,
-      isPartial: inMemory.unsavedMiddle !== undefined,
-    });
-    return {
-      ...inMemory,
-      record: { ...scanned, notes: [...(record.notes ?? []), this.unsavedNote as string] },
-    };
-  }
-
-  private removeFile(): void {
-    this.file?.discard();
-    this.file = undefined;
-  }
-
-  private save(bytes: Buffer): void {
-    const { file } = this;
-    if (file) this.guard(() => file.append(bytes.subarray(0, this.capBytes - file.size)));
+  private keep(ended: OutputRecord): Recording {
+    this.openFile();
+    const { file } = this.copy;
+    return (file && this.copy.guard(() => this.commit(file, ended))) ?? this.fromMemory(ended);
   }
 
   private commit(file: OutputFile, ended: OutputRecord): Recording {
@@ -207,34 +165,25 @@ export class Recorder {
       bytes: file.size,
       lines: lineCount,
       lineIndex: index,
+      stderrRanges: this.streams.stderrRanges(capped?.cutAtByte ?? file.size),
       notes: [...(ended.notes ?? []), ...(capped ? [capped.note] : [])],
     };
-    file.commit(record);
-    return { view: new View(file.source, index), record };
+    const path = file.commit(record);
+    const { pointer } = this.copy;
+    return { view: new View(file.source, index), record, saved: pointer && { ...pointer, path } };
   }
 
-  /** A partial file would mislead, and on a full disk it would keep the command's own writes failing. */
-  private guard<T>(step: () => T): T | undefined {
-    try {
-      return step();
-    } catch (error) {
-      this.removeFile();
-      this.unsavedNote = `The output could not be saved, so this is from memory. ${oneLine(errorMessage(error))}`;
-      return undefined;
-    }
-  }
-
-  // Without an entry, `spill read` would answer from an older run. A session with no folder has no older run.
-  private journalUnsaved(record: OutputRecord, reason: JournalEntry['unsaved']): void {
-    const { root, rootIsDefault, session } = this.settings;
-    const folder = join(root, session);
-    bestEffort(() => {
-      if (rootIsDefault) checkOwnFolder(root);
-      checkOwnFolder(folder);
-      appendToJournal(folder, record, {
-        file: this.fileName,
-        unsaved: record.sensitivity === 'secret' ? 'secret' : reason,
-      });
-    });
+  private fromMemory(ended: OutputRecord): Recording {
+    this.copy.forgo(ended, 'failed');
+    const { view, unsavedMiddle } = this.memory.view(this.counter.newlines);
+    const record: OutputRecord = {
+      ...withScan(ended, view, {
+        budgetMs: this.settings.scanBudgetMs,
+        isPartial: unsavedMiddle !== undefined,
+      }),
+      stderrRanges: this.streams.stderrRanges(unsavedMiddle ? this.memory.head.length : view.source.size),
+      notes: [...(ended.notes ?? []), this.copy.unsavedNote as string],
+    };
+    return { view, unsavedMiddle, record };
   }
 }

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { bestEffort } from '../errors.js';
 import { isValidId, MAX_FILE_NAME_BYTES, shortHash } from '../ids.js';
 import { oneLine } from '../text/format.js';
+import { LF } from '../text/source.js';
 import { JOURNAL_NAME, OLD_JOURNAL_NAME } from './layout.js';
-import { openPrivate, readPrivateText, withFile } from './private-files.js';
+import { openPrivate, readPrivateBytes, withFile } from './private-files.js';
 import type { OutputRecord } from './sidecar.js';
 
 /**
@@ -55,18 +56,43 @@ export function appendToJournal(
 /** The session's runs, or those with one key, newest first and each once. Only the lines needed are parsed. */
 export function* readJournal(folder: string, key = ''): Generator<JournalEntry> {
   const seenFiles = new Set<string>();
+  for (const line of linesBackwards(folder, key)) {
+    const entry = parseEntry(line);
+    if (!entry || (entry.file && seenFiles.has(entry.file))) continue;
+    if (entry.file) seenFiles.add(entry.file);
+    yield entry;
+  }
+}
+
+/** Whether the last entry was cut short, by a crash or a full disk. Which run was the latest is then unknown. */
+export function endsInTornEntry(folder: string): boolean {
+  const [last] = linesBackwards(folder, '');
+  return last !== undefined && parseLine(last) === undefined;
+}
+
+function* linesBackwards(folder: string, holding: string): Generator<string> {
   for (const name of [JOURNAL_NAME, OLD_JOURNAL_NAME]) {
-    for (const line of readPrivateText(join(folder, name)).split('\n').reverse()) {
-      const entry = line !== '' && line.includes(key) ? parseEntry(line) : undefined;
-      if (!entry || (entry.file && seenFiles.has(entry.file))) continue;
-      if (entry.file) seenFiles.add(entry.file);
-      yield entry;
+    const bytes = readPrivateBytes(join(folder, name));
+    for (let end = bytes.length; end > 0; ) {
+      const found = holding ? bytes.lastIndexOf(holding, end - 1) : end - 1;
+      if (found < 0) break;
+      const start = found === 0 ? 0 : bytes.lastIndexOf(LF, found - 1) + 1;
+      const lineEnd = bytes.indexOf(LF, found);
+      if (lineEnd !== start) yield bytes.toString('utf8', start, lineEnd < 0 ? end : lineEnd);
+      end = start;
     }
   }
 }
 
+function parseLine(line: string): unknown {
+  // A torn entry has no line end, so the next one follows on its line: `{"atMs":17{"atMs":1799…}`.
+  const json = line.slice(Math.max(0, line.lastIndexOf('{"atMs":')));
+  return bestEffort(() => JSON.parse(json));
+}
+
+/** Undefined for a line that is no run, such as a note of a harness's script. */
 function parseEntry(line: string): JournalEntry | undefined {
-  const entry: JournalEntry | undefined = bestEffort(() => JSON.parse(line));
+  const entry = parseLine(line) as JournalEntry | undefined;
   const isValid =
     typeof entry?.atMs === 'number' &&
     (entry.file === undefined || isValidId(entry.file, MAX_FILE_NAME_BYTES)) &&

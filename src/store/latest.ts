@@ -2,10 +2,12 @@ import { SpillError } from '../errors.js';
 import type { Settings } from '../settings/settings.js';
 import { oneLine } from '../text/format.js';
 import { isAmbientSession, refInStore, storeCommand } from './hints.js';
-import { type JournalEntry, readJournal } from './journal.js';
+import { endsInTornEntry, type JournalEntry, readJournal } from './journal.js';
 import { idOf } from './layout.js';
 import { isReadable, newestFirst, type OutputLocation, sweptError } from './location.js';
+import { currentOwner, processStat } from './owner.js';
 import { openSession, type SessionFolder } from './session-folder.js';
+import { readSidecar } from './sidecar.js';
 
 const UNSAVED_REASONS: Record<string, string> = {
   fitted: 'fitted and was printed whole, so it was not saved',
@@ -15,40 +17,57 @@ const UNSAVED_REASONS: Record<string, string> = {
 /** The session's latest run. If that left no file, an older one must not answer for it. */
 export function latestOutput(settings: Settings): OutputLocation {
   const folder = openSession(settings, settings.session);
-  const [entry] = folder ? readJournal(folder.path) : [];
-  if (folder && entry?.unsaved) throw notSavedError(entry, newestSaved(folder), settings);
+  const [entry] = folder ? otherRuns(folder) : [];
+  const newest = folder && newestSaved(folder);
+  if (folder && endsInTornEntry(folder.path))
+    throw notSavedError(
+      "is unknown, because the last entry in the session's journal is damaged",
+      newest,
+      settings,
+    );
+  if (entry?.unsaved) throw notSavedError(whyUnsaved(entry), newest, settings);
   if (folder && entry?.file && !isReadable({ folder, file: entry.file }))
     throw sweptError(`the latest run, ${idOf(entry.file)},`, settings);
-  const latest = folder && newestSaved(folder);
-  if (latest) return latest;
+  if (newest) return newest;
   throw new SpillError(
     'NOT_SAVED',
     `session ${settings.session} has no saved output; output that fits is printed whole and not saved. \`${storeCommand(settings, 'list', '--all')}\` shows other sessions.`,
   );
 }
 
-function newestSaved(folder: SessionFolder): OutputLocation | undefined {
-  for (const { file, unsaved } of readJournal(folder.path))
-    if (file && !unsaved && isReadable({ folder, file })) return { folder, file };
-  return newestFirst([folder]).find(isReadable);
+/** Newest first, without the runs that this process is a part of: `spill -c 'spill read | sort'` means the one before. */
+function* otherRuns(folder: SessionFolder): Generator<JournalEntry> {
+  for (const entry of readJournal(folder.path))
+    if (entry.exitCode !== null || !entry.file || !isInsideRun({ folder, file: entry.file })) yield entry;
 }
 
-function notSavedError(
-  entry: JournalEntry,
-  older: OutputLocation | undefined,
-  settings: Settings,
-): SpillError {
-  const facts = [
-    entry.command && oneLine(entry.command, 80),
-    entry.exitCode !== null && `exit ${entry.exitCode}`,
-  ];
-  const identity = facts.some(Boolean) ? ` (${facts.filter(Boolean).join(', ')})` : '';
+function isInsideRun({ folder, file }: OutputLocation): boolean {
+  const { state, owner, commandPid } = readSidecar(folder.pathOf(file)) ?? {};
+  if (state !== 'running' || !commandPid || owner?.scope !== currentOwner().scope) return false;
+  if (process.pid === commandPid) return true;
+  for (let pid: number | undefined = process.ppid; pid; pid = processStat(pid)?.parent)
+    if (pid === commandPid) return true;
+  return false;
+}
+
+function newestSaved(folder: SessionFolder): OutputLocation | undefined {
+  for (const { file, unsaved } of otherRuns(folder))
+    if (file && !unsaved && isReadable({ folder, file })) return { folder, file };
+  return newestFirst([folder]).find((output) => isReadable(output) && !isInsideRun(output));
+}
+
+function whyUnsaved({ command, exitCode, unsaved }: JournalEntry): string {
+  const facts = [command && oneLine(command, 80), exitCode !== null && `exit ${exitCode}`].filter(Boolean);
   const reason =
-    Object.entries(UNSAVED_REASONS).find(([key]) => key === entry.unsaved)?.[1] ?? 'could not be saved';
+    Object.entries(UNSAVED_REASONS).find(([key]) => key === unsaved)?.[1] ?? 'could not be saved';
+  return facts.length > 0 ? `(${facts.join(', ')}) ${reason}` : reason;
+}
+
+function notSavedError(why: string, older: OutputLocation | undefined, settings: Settings): SpillError {
   const olderRef =
     older && refInStore(settings.session, older.file, isAmbientSession(settings.session, settings));
   const way = olderRef
     ? `To use the newest saved run, name it: \`${storeCommand(settings, 'show', olderRef)}\`.`
     : 'Run it with --threshold 0 to save it anyway.';
-  return new SpillError('NOT_SAVED', `the latest run${identity} ${reason}. ${way}`);
+  return new SpillError('NOT_SAVED', `the latest run ${why}. ${way}`);
 }

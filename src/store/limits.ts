@@ -1,6 +1,7 @@
 import { statfsSync } from 'node:fs';
 import { MIN_MAX_FILE_BYTES } from '../settings/options.js';
 import type { Settings } from '../settings/settings.js';
+import { AUTOMATIC_TARGET_SHARE } from './retention.js';
 
 const DEFAULT_QUOTA_BYTES = 8 * 1024 ** 3;
 const DEFAULT_FILESYSTEM_SHARE = 0.1;
@@ -13,9 +14,10 @@ export function storeQuotaBytes({ root, maxStoreBytes }: Pick<Settings, 'root' |
   );
 }
 
-/** One output takes at most half the quota and half the free space. */
+/** One output takes at most half the free space, and half of what a sweep keeps, so that two can be compared. */
 export function outputCapBytes(settings: Settings): number {
-  const share = Math.min(storeQuotaBytes(settings), filesystemBytes(settings.root).free) / 2;
+  const share =
+    Math.min(storeQuotaBytes(settings) * AUTOMATIC_TARGET_SHARE, filesystemBytes(settings.root).free) / 2;
   return Math.max(MIN_MAX_FILE_BYTES, Math.floor(Math.min(settings.maxFileBytes, share)));
 }
 

@@ -1,22 +1,19 @@
-import {
-  closeSync,
-  fstatSync,
-  ftruncateSync,
-  lstatSync,
-  lutimesSync,
-  readdirSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-} from 'node:fs';
+import { closeSync, fstatSync, ftruncateSync, lstatSync, lutimesSync, readdirSync, rmdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { bestEffort, errorCode, SpillError } from '../errors.js';
 import { randomCallId } from '../ids.js';
 import { type ByteSource, fileSource, lineBlocks } from '../text/source.js';
 import { appendToJournal } from './journal.js';
-import { DEFAULT_EXTENSION, JOURNAL_NAME, PART_SUFFIX, SIDECAR_SUFFIX } from './layout.js';
+import { DEFAULT_EXTENSION, JOURNAL_NAME, PART_SUFFIX, SEEN_SUFFIX, SIDECAR_SUFFIX } from './layout.js';
 import { currentOwner, HEARTBEAT_MS } from './owner.js';
-import { ensureSessionFolder, openPrivate, type StoreRoot, writeFully } from './private-files.js';
+import {
+  ensureSessionFolder,
+  openPrivate,
+  renameIfFree,
+  type StoreRoot,
+  writeFully,
+} from './private-files.js';
+import { removeFile } from './session-folder.js';
 import { createSidecar, type OutputRecord, replaceSidecar } from './sidecar.js';
 
 export interface OutputName extends StoreRoot {
@@ -82,7 +79,7 @@ export class OutputFile {
       this.refuseOverwrite();
       this.fd = openPrivate(this.path + PART_SUFFIX, 'exclusive');
     } catch (error) {
-      rmSync(this.path + SIDECAR_SUFFIX, { force: true });
+      removeFile(this.path + SIDECAR_SUFFIX);
       throw error;
     }
     bestEffort(() => appendToJournal(folder, running, { file: basename(this.path) }));
@@ -105,28 +102,36 @@ export class OutputFile {
     this.size = size;
   }
 
-  /** Gives the output its final name and record. It stays open for reading. */
-  commit(record: OutputRecord): void {
+  /** Tells readers more about an output that is still running. */
+  update(record: OutputRecord): void {
+    replaceSidecar(this.path, { ...record, owner: this.owner });
+  }
+
+  /** Gives the output its final record and, if it can, its final name. Returns its path. It stays open for reading. */
+  commit(record: OutputRecord): string {
     const { folder } = ensureSessionFolder(this.name, this.name.session);
     if (fstatSync(this.fd).nlink === 0) this.restoreDeleted();
     this.refuseOverwrite();
     // The record goes first, so that a body under its final name is never without it.
-    replaceSidecar(this.path, { ...record, owner: this.owner });
-    renameSync(this.path + PART_SUFFIX, this.path);
+    this.update(record);
+    const isRenamed = renameIfFree(this.path + PART_SUFFIX, this.path);
     bestEffort(() => appendToJournal(folder, record, { file: basename(this.path) }));
+    bestEffort(() => removeFile(this.path + SEEN_SUFFIX));
+    return isRenamed ? this.path : this.path + PART_SUFFIX;
   }
 
   /** Removes every trace, and the session's folder too if it was made for this output alone. */
   discard(): void {
     const folder = join(this.name.root, this.name.session);
+    // Windows keeps a deleted file in its folder until it is closed.
+    this.close();
     bestEffort(() => {
-      for (const suffix of [PART_SUFFIX, SIDECAR_SUFFIX + PART_SUFFIX, SIDECAR_SUFFIX])
-        rmSync(this.path + suffix, { force: true });
+      for (const suffix of [PART_SUFFIX, SEEN_SUFFIX, SIDECAR_SUFFIX + PART_SUFFIX, SIDECAR_SUFFIX])
+        removeFile(this.path + suffix);
       if (!this.madeFolder || readdirSync(folder).some((name) => name !== JOURNAL_NAME)) return;
-      rmSync(join(folder, JOURNAL_NAME), { force: true });
+      removeFile(join(folder, JOURNAL_NAME));
       rmdirSync(folder);
     });
-    this.close();
   }
 
   close(): void {

@@ -12,7 +12,7 @@ import {
   writeSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { bestEffort, SpillError } from '../errors.js';
+import { bestEffort, errorCode, SpillError } from '../errors.js';
 
 export interface StoreRoot {
   root: string;
@@ -21,6 +21,9 @@ export interface StoreRoot {
 
 const FOLDER_MODE = 0o700;
 const FILE_MODE = 0o600;
+const IN_USE_CODES = ['EPERM', 'EACCES', 'EBUSY'];
+const RENAME_ATTEMPTS = 10;
+const RENAME_PAUSE_MS = 10;
 
 /** Makes the session's folder if need be, and says whether it did. */
 export function ensureSessionFolder(store: StoreRoot, session: string): { folder: string; isNew: boolean } {
@@ -48,13 +51,10 @@ export function checkOwnFolder(folder: string): number {
 }
 
 /** Opens a file that is 0600 from its first byte, whatever the umask, and never through a symlink. */
-export function openPrivate(path: string, how: 'exclusive' | 'append'): number {
+export function openPrivate(path: string, how: 'exclusive' | 'append' | 'overwrite'): number {
   const { O_RDWR, O_CREAT, O_NOFOLLOW, O_EXCL, O_APPEND } = constants;
-  const fd = openSync(
-    path,
-    O_RDWR | O_CREAT | O_NOFOLLOW | (how === 'append' ? O_APPEND : O_EXCL),
-    FILE_MODE,
-  );
+  const flag = { exclusive: O_EXCL, append: O_APPEND, overwrite: 0 }[how];
+  const fd = openSync(path, O_RDWR | O_CREAT | O_NOFOLLOW | flag, FILE_MODE);
   fchmodSync(fd, FILE_MODE);
   return fd;
 }
@@ -78,9 +78,27 @@ export function withFile<T>(fd: number, use: (fd: number) => T): T {
   }
 }
 
-/** The text of one of the store's own small files. Empty if it is missing or unreadable. */
+/** One of the store's own small files. Empty if it is missing or unreadable. */
+export function readPrivateBytes(path: string): Buffer {
+  return bestEffort(() => withFile(openForReading(path), (fd) => readFileSync(fd))) ?? Buffer.alloc(0);
+}
+
 export function readPrivateText(path: string): string {
-  return bestEffort(() => withFile(openForReading(path), (fd) => readFileSync(fd, 'utf8'))) ?? '';
+  return readPrivateBytes(path).toString();
+}
+
+/** Windows refuses a rename while some other programs have the file open. False if they do not let go soon. */
+export function renameIfFree(from: string, to: string): boolean {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      renameSync(from, to);
+      return true;
+    } catch (error) {
+      if (!IN_USE_CODES.includes(errorCode(error) ?? '')) throw error;
+      if (attempt === RENAME_ATTEMPTS) return false;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RENAME_PAUSE_MS);
+    }
+  }
 }
 
 /** Readers see the old text or the new, never a part. */

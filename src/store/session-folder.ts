@@ -117,11 +117,15 @@ export function storeExists({ root, rootIsDefault }: StoreRoot): boolean {
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return false;
     if (error instanceof SpillError) throw error;
-    throw new SpillError(
-      'STORE_FAILED',
-      `the store ${root} cannot be read (${errorCode(error)}). Set SPILL_DIR or --dir to a folder of your own.`,
-    );
+    throw unreadableStoreError(root, error);
   }
+}
+
+function unreadableStoreError(root: string, error: unknown): SpillError {
+  return new SpillError(
+    'STORE_FAILED',
+    `the store ${root} cannot be read (${errorCode(error)}). Set SPILL_DIR or --dir to a folder of your own.`,
+  );
 }
 
 export function openSession(store: StoreRoot, session: string): SessionFolder | undefined {
@@ -130,5 +134,10 @@ export function openSession(store: StoreRoot, session: string): SessionFolder | 
 
 export function sessionFolders(store: StoreRoot): SessionFolder[] {
   if (!storeExists(store)) return [];
-  return readdirSync(store.root).flatMap((name) => SessionFolder.open(store.root, name) ?? []);
+  try {
+    return readdirSync(store.root).flatMap((name) => SessionFolder.open(store.root, name) ?? []);
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return [];
+    throw unreadableStoreError(store.root, error);
+  }
 }

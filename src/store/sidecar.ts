@@ -1,11 +1,12 @@
-import { fstatSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { fstatSync, readFileSync, rmSync } from 'node:fs';
 import { bestEffort } from '../errors.js';
 import { OUTCOME_STATES, type Outcome } from '../outcome.js';
 import { INDEX_STRIDE_BYTES, type LineIndex } from '../text/line-index.js';
 import { type Provenance, SENSITIVITY_TIERS } from '../trust/provenance.js';
+import { isCount, isText, listOf, matching, oneOf, optional, shaped } from './json-checks.js';
 import { PART_SUFFIX, SIDECAR_SUFFIX } from './layout.js';
 import { isOwnerAlive, type Owner } from './owner.js';
-import { openForReading, openPrivate, withFile, writeFully } from './private-files.js';
+import { openForReading, openPrivate, renameIfFree, withFile, writeFully } from './private-files.js';
 
 const SIDECAR_FORMAT = { format: 'spill-output', version: 1 } as const;
 const MAX_SIDECAR_BYTES = 64 * 1024 * 1024;
@@ -18,11 +19,17 @@ export interface OutputRecord extends Outcome, Provenance {
   startedAtMs: number;
   /** The process that wrote the output, or is writing it. */
   owner?: Owner;
+  /** In the owner's scope. */
+  commandPid?: number;
   bytes?: number;
   lines?: number;
   lineIndex?: LineIndex;
   /** Sentences that every excerpt of the output repeats, such as what was dropped. */
   notes?: string[];
+  /** The stretches that came on stderr, `end` exclusive. Absent if the streams were one, or changed over often. */
+  stderrRanges?: [start: number, end: number][];
+  /** Keys of a caller's own. They come back from a file unchecked, so whoever reads one checks its form. */
+  extras?: Record<string, unknown>;
 }
 
 /** Creating the sidecar claims the output's name: it fails with EEXIST if the name is taken. */
@@ -33,11 +40,20 @@ export function createSidecar(outputPath: string, record: OutputRecord): void {
 export function replaceSidecar(outputPath: string, record: OutputRecord): void {
   const path = outputPath + SIDECAR_SUFFIX;
   writeNew(path + PART_SUFFIX, record);
-  renameSync(path + PART_SUFFIX, path);
+  if (renameIfFree(path + PART_SUFFIX, path)) return;
+  rmSync(path + PART_SUFFIX, { force: true });
+  // One write that covers the old text, so that a reader is unlikely to see a mixture.
+  withFile(openPrivate(path, 'overwrite'), (fd) =>
+    writeFully(fd, Buffer.from(sidecarText(record).padEnd(fstatSync(fd).size)), 0),
+  );
+}
+
+function sidecarText(record: OutputRecord): string {
+  return `${JSON.stringify({ ...SIDECAR_FORMAT, ...record })}\n`;
 }
 
 function writeNew(path: string, record: OutputRecord): void {
-  const json = Buffer.from(`${JSON.stringify({ ...SIDECAR_FORMAT, ...record })}\n`);
+  const json = Buffer.from(sidecarText(record));
   withFile(openPrivate(path, 'exclusive'), (fd) => {
     try {
       writeFully(fd, json, 0);
@@ -50,43 +66,23 @@ function writeNew(path: string, record: OutputRecord): void {
 
 /** Undefined if the sidecar is missing, corrupt or not spill's. A dead owner's output reads as interrupted. */
 export function readSidecar(outputPath: string): OutputRecord | undefined {
+  const { record, modifiedAtMs = 0 } = readAsWritten(outputPath) ?? {};
+  if (record?.state !== 'running' || (record.owner && isOwnerAlive(record.owner, modifiedAtMs)))
+    return record;
+  // The owner may have finished the run and exited since the first look.
+  const last = readAsWritten(outputPath)?.record;
+  return last?.state === 'running' ? { ...last, state: 'interrupted' } : last;
+}
+
+function readAsWritten(outputPath: string): { record?: OutputRecord; modifiedAtMs: number } | undefined {
   return bestEffort(() =>
     withFile(openForReading(outputPath + SIDECAR_SUFFIX), (fd) => {
       const stats = fstatSync(fd);
       if (!stats.isFile() || stats.size > MAX_SIDECAR_BYTES) return undefined;
-      const record = parseSidecar(readFileSync(fd, 'utf8'));
-      if (record?.state !== 'running' || (record.owner && isOwnerAlive(record.owner, stats.mtimeMs)))
-        return record;
-      return { ...record, state: 'interrupted' as const };
+      return { record: parseSidecar(readFileSync(fd, 'utf8')), modifiedAtMs: stats.mtimeMs };
     }),
   );
 }
-
-type Check = (value: unknown) => boolean;
-const isText: Check = (value) => typeof value === 'string';
-const isCount: Check = (value) => Number.isSafeInteger(value) && (value as number) >= 0;
-const optional =
-  (check: Check): Check =>
-  (value) =>
-    value === undefined || check(value);
-const listOf =
-  (check: Check): Check =>
-  (value) =>
-    Array.isArray(value) && value.every(check);
-const oneOf =
-  (choices: readonly unknown[]): Check =>
-  (value) =>
-    choices.includes(value);
-const matching =
-  (pattern: RegExp): Check =>
-  (value) =>
-    typeof value === 'string' && pattern.test(value);
-const shaped =
-  (checks: Record<string, Check>): Check =>
-  (value) =>
-    typeof value === 'object' &&
-    value !== null &&
-    Object.entries(checks).every(([key, check]) => check((value as Record<string, unknown>)[key]));
 
 const isSidecar = shaped({
   format: oneOf([SIDECAR_FORMAT.format]),
@@ -99,10 +95,13 @@ const isSidecar = shaped({
   cwd: optional(isText),
   startedAtMs: isCount,
   owner: optional(shaped({ pid: (pid) => isCount(pid) && pid !== 0, scope: isText })),
+  commandPid: optional(isCount),
   bytes: optional(isCount),
   lines: optional(isCount),
   lineIndex: optional(listOf((count) => isCount(count) && (count as number) <= INDEX_STRIDE_BYTES)),
   notes: optional(listOf(isText)),
+  stderrRanges: optional(listOf(shaped({ length: oneOf([2]), 0: isCount, 1: isCount }))),
+  extras: optional(shaped({})),
   producerTrustClass: optional(isText),
   sensitivity: optional(oneOf(SENSITIVITY_TIERS)),
   imperativePatternsPresent: optional(oneOf([true, false])),

@@ -17,6 +17,7 @@ import { type OutputLocation, sweptError } from './location.js';
 import type { Pointer } from './pointer.js';
 import { openForReading } from './private-files.js';
 import { resolveRef } from './refs.js';
+import { markSeen } from './seen.js';
 import { type OutputRecord, readSidecar } from './sidecar.js';
 
 const MAX_NOTES = 4;
@@ -43,6 +44,7 @@ export function openOutput(location: OutputLocation, settings: Settings): Stored
   const { folder, file } = location;
   // The record is read first, so that a run that ends meanwhile is never taken for whole when it is not.
   const sidecar = readSidecar(folder.pathOf(file));
+  if (sidecar?.state === 'running') markSeen(folder.pathOf(file));
   const { source, path, modifiedAtMs, close } = openBody(location, settings);
   try {
     const view = new View(source, sidecar && storedIndex(sidecar, source.size));

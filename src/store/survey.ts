@@ -1,3 +1,4 @@
+import { runKey } from './journal.js';
 import { PART_SUFFIX } from './layout.js';
 import { isOwnerAlive } from './owner.js';
 import { fileStats, type SessionFolder } from './session-folder.js';
@@ -17,6 +18,8 @@ export interface SurveyedOutput {
   isLive: boolean;
   /** It has only just ended, and another process is about to print its path. */
   isHandingOver: boolean;
+  /** The same for the runs of one command in one folder. Absent until the run has a status. */
+  runKey?: string;
 }
 
 export interface SurveyedSession {
@@ -57,6 +60,7 @@ function surveyOutput(folder: SessionFolder, file: string, names: string[]): Sur
     lastActivityMs,
     isLive:
       record?.state === 'running' || (isUnfinished && record?.state !== 'interrupted' && isWriterAlive()),
+    runKey: record && record.exitCode !== null ? runKey(record) : undefined,
     isHandingOver: idleMs < HANDOVER_MS && record?.owner?.pid !== process.pid && isWriterAlive(),
   };
 }

@@ -28,10 +28,10 @@ export function writeOutput(request: WriteRequest, settings: Settings): { path: 
     refuseUsedCall(join(settings.root, session), call);
     file = OutputFile.create({ ...settings, session, call, extension }, { ...record, lineIndex: undefined });
     file.append(body);
-    file.commit(record);
+    const path = file.commit(record);
     file.close();
     sweepIfDue(settings, file.path);
-    return { path: file.path, bytes: body.length };
+    return { path, bytes: body.length };
   } catch (cause) {
     file?.discard();
     if (cause instanceof SpillError) throw cause;
