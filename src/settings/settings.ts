@@ -8,8 +8,6 @@ import { OPTIONS, type OptionDefinition, type OptionKey, variableName } from './
 import { invalidOption, parseDuration, type Quantity } from './quantities.js';
 import { defaultSession } from './session.js';
 
-export { MIN_MAX_FILE_BYTES, parseTier } from './options.js';
-
 /** Each option falls back to its `SPILL_*` variable, then to its default. */
 export interface Options {
   /** The most tokens that a reply takes, spill's own lines included. Default 2,000. */
@@ -47,6 +45,8 @@ export interface Options {
 
 export interface Settings {
   budgetTokens: number;
+  /** For a host whose limit is in bytes: replaces four for each token. */
+  budgetBytes?: number;
   thresholdTokens: number;
   headPercent?: number;
   root: string;
