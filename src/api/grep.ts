@@ -1,9 +1,7 @@
 import { bestEffort, SpillError } from '../errors.js';
-import { type Answer, describeCount } from '../grep/answer.js';
-import { listGroups } from '../grep/group-listing.js';
-import { listMatches } from '../grep/listing.js';
+import type { Answer } from '../grep/answer.js';
+import { answerSearch } from '../grep/answer-search.js';
 import { parseRequest, type SearchOptions, type SearchRequest } from '../grep/request.js';
-import { Search } from '../grep/search.js';
 import { type FrameOptions, OutputFrame } from '../read/output-frame.js';
 import { pastTheEnd } from '../read/range.js';
 import { resolveSettings, type Settings } from '../settings/settings.js';
@@ -18,10 +16,7 @@ export interface GrepOptions extends FrameOptions, SearchOptions {
   text?: boolean;
 }
 
-export interface GrepResult extends StoredReply, Answer {
-  /** Present with `count`, whose `text` is the bare number: the line that names the run. */
-  heading?: string;
-}
+export interface GrepResult extends StoredReply, Answer {}
 
 /** Searches a stored output's cleaned view. With no ref, the session's latest run. */
 export async function grep(
@@ -39,31 +34,11 @@ export async function grep(
       throw pastTheEnd('line', request.fromLine, lineCount);
     const frame = new OutputFrame(output, settings, options);
     const binary = isBinary(source);
-    const list = options.group ? listGroups : listMatches;
-    const answer = options.count || (binary && !options.text) ? countMatches : list;
-    return {
-      ...storedFields(output),
-      binary,
-      notes: frame.notes,
-      ...(await answer(new Search(output, request), request, frame)),
-    };
+    const answer = await answerSearch(output, request, frame, binary && !options.text);
+    return { ...storedFields(output), binary, notes: frame.notes, ...answer };
   } finally {
     output.close();
   }
-}
-
-async function countMatches(
-  search: Search,
-  request: SearchRequest,
-  frame: OutputFrame,
-): Promise<Answer & { heading?: string }> {
-  const count = await search.count(request.maxLines);
-  const answer = { count, matches: [], remaining: 0, next: null };
-  const summary = `${describeCount(count, request)}.`;
-  if (request.options.count) return { ...answer, heading: frame.heading(summary), text: `${count}\n` };
-  const description = `${summary} The output is binary, so none is shown; -a shows them.`;
-  frame.roomBetween(description, []);
-  return { ...answer, text: frame.text(description, [], []) };
 }
 
 function refuseSwapped({ patterns }: SearchRequest, ref: string | undefined, settings: Settings): void {

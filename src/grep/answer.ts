@@ -14,6 +14,8 @@ export interface Answer {
   remaining: number;
   next: string | null;
   text: string;
+  /** Present with `count`, whose `text` is the bare number: the line that names the run. */
+  heading?: string;
 }
 
 export function describeCount(count: number, { fromLine }: SearchRequest): string {

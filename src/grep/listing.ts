@@ -4,7 +4,6 @@ import { type Answer, describeCount } from './answer.js';
 import { findHits } from './hits.js';
 import { type Layout, layOutHits, SEPARATOR } from './layout.js';
 import { nextPageLine, type Resumption, resumeCommand } from './next-page.js';
-import { dialectNote } from './pattern.js';
 import type { SearchRequest } from './request.js';
 import { formatRow, type Row } from './rows.js';
 import type { Search } from './search.js';
@@ -26,11 +25,8 @@ export async function listMatches(
   const summary = `${describeCount(count, request)}.`;
   const hasContext = request.before + request.after > 0;
   if (count === 0) {
-    const advice = frame.isRoomy
-      ? [dialectNote(request.patterns, request.options) ?? []].flat().map(noteLine)
-      : [];
-    frame.roomBetween(summary, advice);
-    return { count, matches: [], remaining: 0, next: null, text: frame.text(summary, [], advice) };
+    frame.roomBetween(summary, []);
+    return { count, matches: [], remaining: 0, next: null, text: frame.text(summary, [], []) };
   }
 
   const footer = (remaining: number, from: Resumption | undefined, cutContext: Layout['cutContext']) => [

@@ -20,7 +20,8 @@ export function resumeCommand(request: SearchRequest, from: Resumption, frame: O
     request.options;
   const switches = { ignoreCase, fixedStrings, wordRegexp, lineRegexp, invertMatch, onlyMatching, group };
   const context = { beforeContext: request.before || undefined, afterContext: request.after || undefined };
-  const options = { ...switches, ...context, ...resumptionOptions(from) };
+  const extendedRegexp = request.options.extendedRegexp || request.options.perlRegexp;
+  const options = { ...switches, extendedRegexp, ...context, ...resumptionOptions(from) };
   return frame.command({ command: 'grep', patterns: request.patterns, options });
 }
 

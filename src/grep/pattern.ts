@@ -4,6 +4,9 @@ import { invalidOption } from '../settings/quantities.js';
 export interface PatternOptions {
   ignoreCase?: boolean;
   fixedStrings?: boolean;
+  /** Either keeps a pattern that matches nothing from being tried as plain grep's. */
+  extendedRegexp?: boolean;
+  perlRegexp?: boolean;
   wordRegexp?: boolean;
   lineRegexp?: boolean;
 }
@@ -48,14 +51,5 @@ export function patternError(complaint: string): SpillError | undefined {
   return new SpillError(
     'INVALID_PATTERN',
     `the pattern is not valid: ${cause[1] ?? cause[2]}. Patterns are like grep -E's and match within one line; -F searches for the text as it is.`,
-  );
-}
-
-/** Why a pattern from plain grep's dialect may have found nothing. */
-export function dialectNote(patterns: string[], { fixedStrings }: PatternOptions): string | undefined {
-  const operator = fixedStrings ? undefined : /\\([|+?{])/.exec(patterns.join('\n'))?.[1];
-  return (
-    operator &&
-    `As in grep -E, \\${operator} is a literal ${operator}. For the operator, leave out the backslash.`
   );
 }

@@ -164,16 +164,6 @@ test('a pattern with control characters is not printed back', async () => {
   expect(nextCommand(stdout)).toMatch(/^the same search with --offset \d+$/);
 });
 
-test("a pattern in plain grep's dialect that finds nothing gets a hint", async () => {
-  const box = sandbox();
-  await save(box, LOG);
-
-  expect(await box.spill(['grep', 'alpha\\|Beta'])).toMatchObject({
-    exitCode: 1,
-    stdout: expect.stringContaining('leave out the backslash'),
-  });
-});
-
 test.each([
   ["'a('", /not valid: unclosed group.*-F/],
   ["'(?=a)'", /not valid: look-around/],

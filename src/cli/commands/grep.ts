@@ -1,8 +1,10 @@
 import { grep } from '../../api/grep.js';
 import { SpillError } from '../../errors.js';
+import { BASIC_NOTE } from '../../grep/basic-pattern.js';
 import { isLatest } from '../../store/refs.js';
+import { noteLine } from '../../text/format.js';
 import { stdoutPalette } from '../colour.js';
-import { defineCommand, READING_OPTIONS } from '../command.js';
+import { defineCommand, shared } from '../command.js';
 import { print, STDERR } from '../print.js';
 import { report } from '../report.js';
 
@@ -17,6 +19,7 @@ export default defineCommand({
   options: {
     ignoreCase: { short: 'i', description: 'ignore case' },
     fixedStrings: { short: 'F', description: 'the pattern is plain text' },
+    extendedRegexp: { short: 'E', description: "never read a pattern that matches nothing as plain grep's" },
     wordRegexp: { short: 'w', description: 'match whole words' },
     lineRegexp: { short: 'x', description: 'match whole lines' },
     invertMatch: { short: 'v', description: 'select the lines that do not match' },
@@ -29,11 +32,12 @@ export default defineCommand({
     afterContext: { short: 'A', value: 'n', description: 'lines to show after each match' },
     beforeContext: { short: 'B', value: 'n', description: 'lines to show before each match' },
     around: { short: 'C', value: 'n', description: 'lines to show before and after each match' },
+    context: { value: 'n', description: 'the same as -C, as in grep' },
     group: { description: 'fold the matching lines into counted patterns' },
     offset: { value: 'line', description: 'start at this line' },
     skip: { value: 'n', description: 'pass over this many patterns, or matches in the line at --offset' },
-    ...READING_OPTIONS,
-    ...{ lineNumber: habit('n'), extendedRegexp: habit('E'), perlRegexp: habit('P') },
+    ...shared(['budget', 'dir', 'session', 'json']),
+    ...{ lineNumber: habit('n'), perlRegexp: habit('P') },
     ...{ recursive: habit('r'), withFilename: habit('H'), noMessages: habit('s') },
     // Spelled out, or a bare --color would take the pattern for its value.
     ...{ color: habit(), 'color=auto': habit(), 'color=always': habit(), 'color=never': habit() },
@@ -44,7 +48,7 @@ export default defineCommand({
     ['spill grep --group WARN', 'thousands of hits as a few patterns'],
     ['spill -- grep -r TODO src', 'wrap the real grep'],
   ],
-  async run(args, flags) {
+  async run(args, { context, ...flags }) {
     const patterns = flags.regexp ?? args.slice(0, 1);
     const [ref, ...extra] = flags.regexp ? args : args.slice(1);
     if (patterns.length === 0)
@@ -56,8 +60,11 @@ export default defineCommand({
       );
     }
     const palette = flags['color=never'] ? undefined : await stdoutPalette();
-    const options = { ...flags, ...(flags.quiet && { maxCount: 1 }), palette };
+    const options = { around: context, ...flags, ...(flags.quiet && { maxCount: 1 }), palette };
     const { heading, ...result } = await grep(patterns, ref, options);
+    // These two have no place for a note on stdout.
+    if ((flags.quiet || (flags.count && !flags.json)) && result.notes.includes(BASIC_NOTE))
+      print(STDERR, `${noteLine(BASIC_NOTE)}\n`);
     if (!flags.quiet) {
       // A script reads the count from stdout, so the run is named beside it.
       if (heading && isLatest(ref) && !flags.json) print(STDERR, `${heading}\n`);
