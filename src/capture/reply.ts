@@ -75,6 +75,8 @@ export function excerptReply(output: Recording, settings: Settings): Reply {
       : undefined;
   const record = withJointTrust(output.record, history?.provenances ?? []);
   const excerpt = composeExcerpt({
+    ...record,
+    ...settings,
     view,
     unsavedMiddle,
     outcome: record,
@@ -82,8 +84,6 @@ export function excerptReply(output: Recording, settings: Settings): Reply {
     pointer: saved,
     notes: [...(record.notes ?? []), ...(history ? [history.note] : [])],
     history,
-    budgetTokens: settings.budgetTokens,
-    headPercent: settings.headPercent,
   });
   return { spilled: true, ...recordFields(record), ...placeFields(saved, settings), ...excerpt };
 }

@@ -20,6 +20,7 @@ import { restoreLineNumbers } from './unsaved-middle.js';
 export interface ExcerptRequest extends Omit<Choice, 'findings'> {
   view: View;
   budgetTokens: number;
+  budgetBytes?: number;
   provenance: Provenance;
   /** Absent when nothing was saved. */
   pointer?: Pointer & { call?: string };
@@ -55,7 +56,7 @@ const ALL_HINTS_BUDGET_TOKENS = 1000;
 
 export function composeExcerpt(request: ExcerptRequest): Excerpt {
   const { outcome, unsavedMiddle, pointer } = request;
-  const frame = new Frame(request.budgetTokens, request.provenance);
+  const frame = new Frame(request.budgetTokens, request.provenance, request.budgetBytes);
   const view = request.view.through(frame.outgoing);
   const binary = isBinary(view.source);
   const reports =

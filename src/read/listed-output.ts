@@ -4,6 +4,7 @@ import type { Settings } from '../settings/settings.js';
 import { isAmbientSession, refInStore } from '../store/hints.js';
 import { callOf, PART_SUFFIX } from '../store/layout.js';
 import type { DatedOutput } from '../store/location.js';
+import { markSeen } from '../store/seen.js';
 import { fileStats } from '../store/session-folder.js';
 import { readSidecar } from '../store/sidecar.js';
 import { oneLine } from '../text/format.js';
@@ -35,6 +36,7 @@ export function describeOutput(
   const path = folder.pathOf(file);
   const record = readSidecar(path);
   if (!record && !folder.owns(file)) return undefined;
+  if (record?.state === 'running') markSeen(path);
   const { state, exitCode, signal, durationMs } = record ?? UNKNOWN_OUTCOME;
   return {
     id: refInStore(

@@ -2,7 +2,7 @@
 import type { Span } from '../text/long-line.js';
 import type { TextFilter } from '../text/view.js';
 import type { Provenance } from '../trust/provenance.js';
-import { allowanceFor, isWithin } from './cost.js';
+import { addCost, BYTES_PER_TOKEN, type Cost, isWithin, NO_COST } from './cost.js';
 import { envelopeFor, SHORT_SCAN_WARNING, scanWarning } from './envelope.js';
 import { outgoingFilter } from './outgoing.js';
 import { type Palette, PLAIN } from './palette.js';
@@ -34,11 +34,14 @@ const ROOMY_BUDGET_TOKENS = 400;
 /** Lays out one reply: `reserve` says how much the body may take, and `layOut` puts the two together. */
 export class Frame {
   readonly budgetTokens: number;
+  readonly allowance: Cost;
   readonly outgoing: TextFilter;
   detail: Detail = 'full';
   private readonly provenance: Provenance;
 
-  constructor(budgetTokens: number, provenance: Provenance) {
+  /** `budgetBytes` is for a host whose limit is in bytes. */
+  constructor(budgetTokens: number, provenance: Provenance, budgetBytes = budgetTokens * BYTES_PER_TOKEN) {
+    this.allowance = { tokens: budgetTokens, bytes: budgetBytes };
     this.budgetTokens = budgetTokens;
     this.provenance = provenance;
     this.outgoing = outgoingFilter(provenance);
@@ -54,8 +57,8 @@ export class Frame {
     let room: Room | undefined;
     for (const [detail, share] of Object.entries(BODY_SHARES)) {
       this.detail = detail as Detail;
-      room = new Room(this.budgetTokens, render(this.layOut(widest(), [])));
-      if (isWithin(allowanceFor(this.budgetTokens * share), room.left)) break;
+      room = new Room(this.allowance, render(this.layOut(widest(), [])));
+      if (isWithin(addCost(NO_COST, this.allowance, share), room.left)) break;
     }
     return room as Room;
   }

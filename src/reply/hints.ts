@@ -11,6 +11,9 @@ export interface Hint {
 
 export type HintOptions = Record<string, string | number | boolean | undefined>;
 
+/** As the `program` of a reply, this makes its hints calls of tools, such as `spill_read({"ref":"k3f9a2"})`. */
+export const TOOL_PREFIX = 'spill_';
+
 export const NEXT_PAGE = 'Next page: ';
 
 /** As a person types them for grep: before the pattern. */
@@ -27,7 +30,15 @@ const LEADING_FLAGS: Record<string, string> = {
   afterContext: '-A',
 };
 
-export function hintText({ command, patterns = [], options = {} }: Hint, { program, ref }: Pointer): string {
+export function hintText(
+  { command, patterns = [], options = {} }: Hint,
+  { program, ref, call }: Pointer & { call?: string },
+): string {
+  if (program === TOOL_PREFIX) {
+    // The host sets the budget.
+    const input = { ref: call ?? ref, pattern: patterns[0], ...options, budget: undefined };
+    return `${program}${command}(${JSON.stringify(input, (_key, value) => (value === false ? undefined : value))})`;
+  }
   const isOneWord = patterns.length === 1 && !patterns[0]?.startsWith('-');
   const pick = (leading: boolean) =>
     optionWords(

@@ -1,12 +1,12 @@
-import { addCost, allowanceFor, type Cost, isWithin, lineCost, NO_COST } from './cost.js';
+import { addCost, type Cost, isWithin, lineCost, NO_COST } from './cost.js';
 
 /** What is left of a reply's budget. */
 export class Room {
   left: Cost;
 
   /** `frame` is the text of spill's own lines, at their widest. */
-  constructor(budgetTokens: number, frame: string) {
-    this.left = addCost(allowanceFor(budgetTokens), lineCost(frame.slice(0, -1)), -1);
+  constructor(allowance: Cost, frame: string) {
+    this.left = addCost(allowance, lineCost(frame.slice(0, -1)), -1);
   }
 
   /** Pays for a line, if it fits. */
