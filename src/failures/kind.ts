@@ -38,3 +38,31 @@ function tally(items: string[]): Map<string, number> {
   for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
   return counts;
 }
+
+/** Numbers the kinds that some keys stand for, the commonest first, then the earliest: `a b b` gives `2 1 1`. */
+export function numberKinds(keys: string[]): number[] {
+  const commonestFirst = [...tally(keys)].sort(([, a], [, b]) => b - a);
+  const numbers = new Map(commonestFirst.map(([key], at) => [key, at + 1]));
+  return keys.map((key) => numbers.get(key) as number);
+}
+
+const MAX_MESSAGE_LENGTH = 400;
+/** Messages that agree in this many words are about one thing, and go on to differ in its particulars. */
+const TELLING_WORDS = 12;
+/** A quotation, which may be cut off. An apostrophe opens none. */
+const QUOTED = /(?<![\w\]])[bru]?(?:'[^']*'?|"[^"]*"?|`[^`']*[`']?|‘[^’]*’?)/g;
+/** A list, an object, or the arguments of a call. Not jest's `expect(received)`, which is all that it says. */
+const BRACKETED = /\[[^[\]]*\]|\{[^{}]*\}|<[^<>]*>|\([^()]*[\d_][^()]*\)/g;
+/** A word with a digit, a slash or an underscore in it, a constant, or a dotted name that is not an exception's. */
+const NAME_OR_VALUE = /[\d/\\_]|^(?:true|false|null|undefined|nil|None|True|False)\W?$|^\w+(?:\.\w+)+[.,]?$/;
+
+/** What the messages of one kind share: `assert 503 == 200` and `assert 'a' == 'b'` both give `assert _ == _`. */
+export function kindOfMessage(message: string): string {
+  const flat = message.slice(0, MAX_MESSAGE_LENGTH).replace(QUOTED, '_');
+  const words = flat.replace(BRACKETED, '_').replace(BRACKETED, '_').split(/\s+/);
+  return words
+    .map((word) => (NAME_OR_VALUE.test(word) ? '_' : word))
+    .filter((word, at, all) => word !== '_' || all[at - 1] !== '_')
+    .slice(0, TELLING_WORDS)
+    .join(' ');
+}

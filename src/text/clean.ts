@@ -58,10 +58,10 @@ function cleanInto(raw: Buffer, clean: Buffer): number {
       returned = false;
       if (byte === TAB) {
         clean[to++] = TAB;
-        // `gh run view --log` puts the job and the step before the timestamp.
+        // `gh run view --log` puts the job and the step before the timestamp. No redraw erases them.
         const afterPrefix = ++tabs === 2 ? skipRunnerPrefix(raw, from) : from;
         if (afterPrefix > from + BOM_BYTES) {
-          to = lineStart;
+          lineStart = to;
           isRunnersLine = true;
         }
         from = afterPrefix;

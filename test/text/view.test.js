@@ -24,9 +24,14 @@ test.each([
   ['backspaces', 'N\bNA\bA é\b_', 'NA _'],
   ['control bytes', 'a\0b\x07\x7f\u009bc\td', 'a^@b^G^?\\x9bc\td'],
   ["a runner's timestamp", '\ufeff2026-01-02T03:04:05.1234567Z   at x', '  at x'],
-  ["a runner's job, step and timestamp", 'test\tRun npm\t2026-01-02T03:04:05.1234567Z ok', 'ok'],
+  [
+    'the timestamp after a job and a step',
+    'test\tRun npm\t2026-01-02T03:04:05.1234567Z ok',
+    'test\tRun npm\tok',
+  ],
+  ['a redraw after a job and a step', 'a\tb\t2026-01-02T03:04:05.1234567Z 1%\r2%', 'a\tb\t2%'],
   ["gh's colours", '2026-01-02T03:04:05.1234567Z ^[[1;31mFAIL^[[0m x\n^[[0m', 'FAIL x\n^[[0m'],
-  ["gh's colours after a step", 'test\tRun\t2026-01-02T03:04:05.1234567Z a^[[mb', 'ab'],
+  ["gh's colours after a step", 'test\tRun\t2026-01-02T03:04:05.1234567Z a^[[mb', 'test\tRun\tab'],
   ["GitLab's timestamp", '2026-01-02T03:04:05.123456Z 01O ok', 'ok'],
   ["a service's timestamp", '2026-01-02T03:04:05.123456789Z GET /', '2026-01-02T03:04:05.123456789Z GET /'],
 ])('cleans %s', (_, raw, clean) => {
