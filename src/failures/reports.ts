@@ -1,40 +1,115 @@
-import { everyLine } from '../text/each-line.js';
+import { LF, readBytes } from '../text/source.js';
 import type { View } from '../text/view.js';
 import type { ExplainedFailure, Findings, LineRange } from './failure.js';
+import type { Format } from './formats/format.js';
 import { FORMATS } from './formats/index.js';
-import { kindOf } from './kind.js';
+import { kindOfMessage, numberKinds } from './kind.js';
+import { findLandmarks, type Landmarks, type Marker } from './reports/landmarks.js';
+import { type Lane, namedLanes, plainLane } from './reports/lane-lines.js';
+import { PagedLines } from './reports/lines.js';
+import { type Claim, settleClaims } from './reports/overlaps.js';
+import { mergeRanges, without } from './reports/ranges.js';
+import { type Reading, readLane } from './reports/reading.js';
+
+/** Formats read this much of an output, from its end. It bounds their time on a flood of lines with clues. */
+const MAX_READ_BYTES = 64 * 1024 * 1024;
+const MAX_READ_LINES = 1_000_000;
+/** How far from its landmarks a lane is followed. */
+const LANE_REACH_LINES = 5000;
+const MAX_FIELD_LENGTH = 500;
+
+/** No report explains these away, though they stand in the middle of it: a worker may die and the run go on. */
+const CRASHES: Marker = {
+  clues: ['Segmentation fault', 'core dumped', 'FATAL ERROR: ', 'Fatal Python error', 'Killed'],
+  landmark:
+    /^(?:\S+: (?:line )?\d+: +(?:\d+ )?)?(?:Segmentation fault|Killed(?:$| {2}))|\(core dumped\)$|^FATAL ERROR: |Fatal Python error: /,
+};
+
+const markersByFormats = new WeakMap<Format[], Marker[]>();
 
 /** What the formats make of an output, or of a range of its lines. */
-export function readReports(view: View, range: LineRange = { first: 1, last: view.lineCount }): Findings {
-  // Padded, so that a position is a line number.
-  const lines: string[] = [''];
-  everyLine(view, (text, line) => lines.push(line < range.first ? '' : text.trimEnd()) <= range.last);
-  const reports = FORMATS.flatMap((format) => {
-    const landmarks = lines.flatMap((text, at) =>
-      format.clues.some((clue) => text.toLowerCase().includes(clue.toLowerCase())) &&
-      format.landmark.test(text)
-        ? at
-        : [],
-    );
-    const report =
-      landmarks.length > 0 && format.read({ length: lines.length, at: (at) => lines[at] }, landmarks);
-    return report ? { ...report, format: format.name } : [];
-  });
-  const kinds: string[] = [];
-  const failures = reports.flatMap(({ failures, format }) =>
-    failures.map(({ name = null, message = null, file = null, line = null, ...rest }): ExplainedFailure => {
-      const kind = kindOf(message ?? '');
-      if (!kinds.includes(kind)) kinds.push(kind);
-      return { name, message, file, line, ...rest, kind: kinds.indexOf(kind) + 1, format };
-    }),
+export function readReports(
+  view: View,
+  range: LineRange = { first: 1, last: view.lineCount },
+  formats = FORMATS,
+): Findings {
+  if (range.last < range.first) return { failures: [], failureCount: null, totals: [], explained: [] };
+  const markers = markersByFormats.get(formats) ?? [...formats, CRASHES];
+  markersByFormats.set(formats, markers);
+  const readable = withinLimits(view, range);
+  const paged = new PagedLines(view);
+  const landmarks = findLandmarks(view, paged, readable, markers);
+  const crashes = [...(landmarks.found.get(CRASHES)?.values() ?? [])].flat().sort(ascending);
+  landmarks.found.delete(CRASHES);
+
+  const lanes = lanesWith(landmarks, paged, readable);
+  const all = formats.flatMap((format) =>
+    [...(landmarks.found.get(format) ?? [])].flatMap(
+      ([name, lines]) => readLane(format, name, lanes.get(name) as Lane, lines) ?? [],
+    ),
   );
-  const isBorneOut =
-    reports.length > 0 && reports.every((report) => report.statedCount === report.failures.length);
-  const inOrder = (a: LineRange, b: LineRange) => a.first - b.first;
+  const claims = settleClaims(all);
+  const standing = new Set(claims.map(({ reading }) => reading));
+  const readings = all.filter((reading) => standing.has(reading) || reading.failures.length === 0);
+
+  const isBorneOut = ({ isCountBorneOut, totals }: Reading) =>
+    isCountBorneOut && (totals.length > 0 || !endsMidLine(view, range));
+  const isCounted =
+    readable.first === range.first && landmarks.areAll && readings.length > 0 && readings.every(isBorneOut);
+  const explained = without(mergeRanges(readings.flatMap((reading) => reading.explained)), crashes);
   return {
-    failures: failures.sort(inOrder),
-    failureCount: isBorneOut ? failures.length : null,
-    totals: reports.flatMap(({ totals }) => totals),
-    explained: [...failures, ...reports.flatMap(({ explained = [] }) => explained)].sort(inOrder),
+    failures: describe(claims, view),
+    failureCount: isCounted ? claims.length : null,
+    totals: [...new Set(readings.flatMap(({ totals }) => totals))].sort(ascending),
+    explained: mergeRanges([...explained, ...readings.flatMap(({ claimed }) => claimed)]),
   };
+}
+
+const ascending = (a: number, b: number) => a - b;
+
+function withinLimits(view: View, { first, last }: LineRange): LineRange {
+  const start = view.span(last).end - MAX_READ_BYTES;
+  return { first: Math.max(first, last - MAX_READ_LINES + 1, start > 0 ? view.lineAt(start) : 1), last };
+}
+
+/** The one sign that the report of a tool that gives no totals was cut off. */
+function endsMidLine({ source, lineCount }: View, range: LineRange): boolean {
+  return range.last === lineCount && readBytes(source, source.size - 1, source.size)[0] !== LF;
+}
+
+function lanesWith({ found }: Landmarks, paged: PagedLines, range: LineRange): Map<string, Lane> {
+  const names = new Set<string>();
+  const reach = { first: range.last, last: range.first };
+  for (const byLane of found.values()) {
+    for (const [name, lines] of byLane) {
+      if (name === '') continue;
+      names.add(name);
+      reach.first = Math.max(range.first, Math.min(reach.first, (lines[0] as number) - LANE_REACH_LINES));
+      reach.last = Math.min(range.last, Math.max(reach.last, (lines.at(-1) as number) + LANE_REACH_LINES));
+    }
+  }
+  return namedLanes(paged, reach, names).set('', plainLane(paged, range));
+}
+
+function describe(claims: Claim[], view: View): ExplainedFailure[] {
+  // Filtered before it is cut, so that no part of a secret is left unrecognised.
+  const shown = (text: string) => view.outgoing(text).slice(0, MAX_FIELD_LENGTH);
+  const field = (text?: string) => (text ? shown(text) : null);
+  const keys = new Map<string, string>();
+  const keyOf = (message = '') => {
+    if (!keys.has(message)) keys.set(message, kindOfMessage(message));
+    return keys.get(message) as string;
+  };
+  const kinds = numberKinds(claims.map(({ failure }) => failure.kindKey ?? keyOf(failure.message)));
+  return claims.map(({ failure: { name, message, file, line, first, last, evidence }, reading }, at) => ({
+    name: field(name),
+    message: field(message),
+    file: field(file),
+    line: line ?? null,
+    first,
+    last,
+    kind: kinds[at] as number,
+    evidence: evidence.quote ? { ...evidence, quote: evidence.quote.map(shown) } : evidence,
+    format: reading.format,
+  }));
 }

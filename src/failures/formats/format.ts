@@ -8,6 +8,8 @@ export interface Lines {
   readonly length: number;
   /** Undefined past either end. A very long line comes cut short. */
   at(position: number): string | undefined;
+  /** All of a line, however long, for a report that is one line of JSON. */
+  pieces(position: number): Iterable<string>;
 }
 
 export interface ReportedFailure extends LineRange {
@@ -15,6 +17,8 @@ export interface ReportedFailure extends LineRange {
   message?: string;
   file?: string;
   line?: number;
+  /** What failures of its kind share, where that tells more than the message does: an error's code, a rule. */
+  kindKey?: string;
   evidence: Evidence;
 }
 
@@ -37,7 +41,8 @@ export interface Format {
   name: string;
   /**
    * Every landmark holds one of these, so that a search through raw bytes finds them without reading each line.
-   * Each is at least five bytes of UTF-8, ignores case, and is not split by a colour where the tool uses them.
+   * Each ignores case, and is not split by a colour where the tool uses them. It is at least five bytes of UTF-8,
+   * and the rarer its first five, the quicker the search.
    */
   clues: string[];
   /** The lines that `read` starts from: the openings of failures, rows of summaries, totals. */

@@ -1,0 +1,152 @@
+import type { Format, Lines, Report, ReportedFailure } from '../format.js';
+import { countIn, joinRuns, lastMatch } from '../runs.js';
+import { failedTest } from '../thrown.js';
+import { failureOfRow, type Row, summaryRow, titleOf, verboseRow } from './pytest-rows.js';
+import { ONE_LINE, readSections, type Sections, START, TOTALS } from './pytest-sections.js';
+import { readPytestTraceback } from './pytest-traceback.js';
+
+const ERROR_TITLE = /^ERROR (?:collecting|at (?:setup|teardown|call) of) /;
+const PROGRESS = /\[[ \d/%]+\](?:$| [A-Z])|\b(?:PASSED|FAILED|SKIPPED|XFAIL)\b|^\S+\.py [.FEsx]+$/;
+const SUMMARY_ROW = /^(?:FAILED|ERROR|PASSED|SKIPPED|XFAIL|XPASS|!!!+) /;
+
+export const pytest: Format = {
+  name: 'pytest',
+  clues: [
+    ...[
+      'test session starts',
+      '= FAILURES',
+      '= ERRORS',
+      '= PASSES',
+      '= short test summary',
+      '= warnings summary',
+    ],
+    // Where a log that lost its start takes up.
+    ...['__ test', '__ ERROR'],
+    // The totals end in ` in 0.12s`; their words are on every row of a verbose run too.
+    ...[...'0123456789'].map((digit) => ` in ${digit}`),
+  ],
+  landmark: new RegExp(
+    `^=+ (?:test session starts|FAILURES|ERRORS|PASSES|short test summary info|warnings summary) =+$|^_+ (?:[Tt]est|ERROR )(?!\\S*\\.py:).* _+$|${TOTALS.source}`,
+  ),
+  read(lines, landmarks) {
+    const runs: (Report | undefined)[] = [];
+    let start: number | undefined;
+    let readTo = -1;
+    for (const at of landmarks) {
+      if (at <= readTo) continue;
+      if (START.test(lines.at(at) as string)) {
+        if (start !== undefined) runs.push(readCutOff(lines, start, at));
+        start = at;
+        continue;
+      }
+      const sections = readSections(lines, at);
+      runs.push(readRun(lines, sections, { start, previousEnd: readTo, firstSection: at }));
+      start = undefined;
+      readTo = sections.last;
+    }
+    if (start !== undefined) runs.push(readCutOff(lines, start, lines.length));
+    return joinRuns(runs);
+  },
+};
+
+interface Extent {
+  start: number | undefined;
+  previousEnd: number;
+  firstSection: number;
+}
+
+function readRun(
+  lines: Lines,
+  sections: Sections,
+  { start, previousEnd, firstSection }: Extent,
+): Report | undefined {
+  const { totals } = sections;
+  const text = lines.at(totals ?? -1);
+  const stated =
+    text === undefined ? undefined : countIn(text, /(\d+) failed/) + countIn(text, /(\d+) error/);
+  let rows = totals === firstSection ? rowsAbove(lines, totals) : sections.rows;
+  if (rows.length < (stated ?? 1)) {
+    const verbose = verboseRows(lines, start ?? previousEnd + 1, firstSection);
+    const summarised = new Set(rows.map(keyOf));
+    rows = [...rows, ...verbose.filter((row) => !summarised.has(keyOf(row)))];
+  }
+  const failures = matchRows(lines, sections, rows);
+  const isSure = start !== undefined || totals !== undefined || lines.at(firstSection)?.startsWith('=');
+  if (!isSure && failures.every(({ line }) => line === undefined)) return undefined;
+  return {
+    failures,
+    totals: totals === undefined ? [] : [totals],
+    statedCount: stated,
+    explained: [
+      ...progress(lines, start, firstSection),
+      ...sections.routine,
+      ...rows.map(({ at }) => ({ first: at, last: at })),
+    ],
+  };
+}
+
+function readCutOff(lines: Lines, start: number, end: number): Report {
+  const failures = verboseRows(lines, start, end).map(failureOfRow);
+  return { failures, totals: [], explained: progress(lines, start, end) };
+}
+
+/** From the start to the last row. What follows that, such as an internal error, is no test's output. */
+function progress(lines: Lines, start: number | undefined, end: number) {
+  return start === undefined
+    ? []
+    : [{ first: start, last: lastMatch(lines, PROGRESS, start, end - 1) ?? start }];
+}
+
+function verboseRows(lines: Lines, first: number, end: number): Row[] {
+  const rows: Row[] = [];
+  for (let at = first; at < end; at++) {
+    const row = verboseRow(lines.at(at) as string, at);
+    if (row) rows.push(row);
+  }
+  return rows;
+}
+
+/** What `| tail` leaves of the summary. */
+function rowsAbove(lines: Lines, totals: number): Row[] {
+  const rows: (Row | undefined)[] = [];
+  for (let at = totals - 1; SUMMARY_ROW.test(lines.at(at) ?? ''); at--)
+    rows.push(summaryRow(lines.at(at) as string, at));
+  return rows.filter((row) => row !== undefined).reverse();
+}
+
+const keyOf = ({ isError, id }: Pick<Row, 'isError' | 'id'>) => `${isError} ${id}`;
+
+/** A traceback has the evidence, and its row the full name. Either may be missing. */
+function matchRows(lines: Lines, { tracebacks, oneLiners }: Sections, rows: Row[]): ReportedFailure[] {
+  const byTitle = new Map<string, Row[]>();
+  for (const row of rows.toReversed()) {
+    const key = keyOf({ ...row, id: titleOf(row.id) });
+    if (!byTitle.get(key)?.push(row)) byTitle.set(key, [row]);
+  }
+  const unmatched = new Set(rows);
+  const failures = tracebacks.map(({ title, first, last, isClosed }) => {
+    const name = title.replace(ERROR_TITLE, '');
+    const take = (id: string) =>
+      byTitle.get(keyOf({ isError: name !== title, id: id.replaceAll('::', '.') }))?.pop();
+    // A doctest's heading has a tag before its name, and a subtest's has its parameters after.
+    const row = take(name) ?? take(name.replace(/^\[doctest\] | [([].*/, ''));
+    if (row) unmatched.delete(row);
+    const thrown = readPytestTraceback(lines, first + 1, last);
+    thrown.evidence.mention = row?.at;
+    return failedTest(row?.id ?? name, thrown, {
+      first,
+      last: isClosed ? last : Math.max(first, thrown.last),
+    });
+  });
+
+  const failed = [...unmatched].filter(({ isError }) => !isError);
+  const pairs = failed.length === oneLiners.length || rows.length === 0 ? oneLiners : [];
+  for (const [at, range] of pairs.entries()) {
+    const [, file, line, message] = ONE_LINE.exec(lines.at(range.last) as string) ?? [];
+    const row = failed[at];
+    if (row) unmatched.delete(row);
+    const evidence = { name: row?.at, message: range.last, place: range.last, details: [] };
+    failures.push({ name: row?.id, message, file, line: Number(line), ...range, evidence });
+  }
+  return [...failures, ...[...unmatched].map(failureOfRow)];
+}

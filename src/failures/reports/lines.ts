@@ -1,0 +1,70 @@
+import { StringDecoder } from 'node:string_decoder';
+import { Cleaner } from '../../text/clean.js';
+import { detached } from '../../text/each-line.js';
+import { type Lanes, lanesOf } from '../../text/lanes.js';
+import { showLine } from '../../text/long-line.js';
+import { lineBlocks, readBytes } from '../../text/source.js';
+import type { View } from '../../text/view.js';
+import { mend } from './mend.js';
+
+const PAGE_LINES = 32;
+const CACHED_PAGES = 64;
+const MAX_LINE_LENGTH = 2000;
+/** A piece of a string keeps all of it alive. Up to this size, that costs less than making copies. */
+const MAX_SHARED_BYTES = 16 * 1024 * 1024;
+
+/** An output's cleaned lines by number, decoded a page at a time and only when asked for. */
+export class PagedLines {
+  readonly lanes: Lanes;
+  private readonly view: View;
+  private readonly pages = new Map<number, string[]>();
+  private readonly cleaner = new Cleaner();
+
+  constructor(view: View) {
+    this.view = view;
+    this.lanes = lanesOf(view);
+  }
+
+  /** With its lane's prefix, if it has one. */
+  text(line: number): string {
+    const number = Math.floor((line - 1) / PAGE_LINES);
+    let page = this.pages.get(number);
+    if (!page) {
+      if (this.pages.size >= CACHED_PAGES) this.pages.clear();
+      page = this.readPage(number * PAGE_LINES + 1);
+      this.pages.set(number, page);
+    }
+    return page[(line - 1) % PAGE_LINES] ?? '';
+  }
+
+  /** The whole of a line, however long, without its lane's prefix. */
+  *pieces(line: number): Generator<string> {
+    const { start, end } = this.view.span(line);
+    const decoder = new StringDecoder();
+    for (const { bytes, offset } of lineBlocks(this.view.source, start, end)) {
+      const text = decoder.write(this.cleaner.clean(bytes));
+      yield offset === start ? this.lanes.strip(text) : text;
+    }
+  }
+
+  private readPage(first: number): string[] {
+    const { view } = this;
+    const last = Math.min(view.lineCount, first + PAGE_LINES - 1);
+    const { start } = view.span(first);
+    const { end } = view.span(last);
+    if (end - start > PAGE_LINES * MAX_LINE_LENGTH)
+      return Array.from({ length: last - first + 1 }, (_, at) => this.readAlone(first + at));
+    const page = this.cleaner.clean(readBytes(view.source, start, end)).toString();
+    const texts = mend(page).split('\n').map(shorten);
+    return view.source.size > MAX_SHARED_BYTES ? texts.map(detached) : texts;
+  }
+
+  private readAlone(line: number): string {
+    const { text } = showLine(this.view.source, this.view.span(line), 2 * MAX_LINE_LENGTH);
+    return detached(shorten(mend(text)));
+  }
+}
+
+function shorten(text: string): string {
+  return (text.length > MAX_LINE_LENGTH ? text.slice(0, MAX_LINE_LENGTH) : text).trimEnd();
+}

@@ -1,0 +1,34 @@
+import type { ReportedFailure } from '../formats/format.js';
+import { holds, mergeRanges } from './ranges.js';
+import type { Reading } from './reading.js';
+
+export interface Claim {
+  failure: ReportedFailure;
+  reading: Reading;
+}
+
+/**
+ * The failures that stand, in the order of the output. A report that is quoted in another tool's failure, as a
+ * compiler's error is in "Test suite failed to run", is part of that failure. Of equal claims, the first format's wins.
+ */
+export function settleClaims(readings: Reading[]): Claim[] {
+  const printedByTests = mergeRanges(
+    readings.flatMap(({ totals, explained }) => (totals.length > 0 ? explained : [])),
+  );
+  // Without totals of its own, a stray line within a test run is something that a test printed.
+  const isStray = ({ failure, reading }: Claim) =>
+    reading.totals.length === 0 && holds(printedByTests, failure.first);
+  const claims = readings
+    .flatMap((reading) => reading.failures.map((failure) => ({ failure, reading })))
+    .filter((claim) => !isStray(claim))
+    .sort((a, b) => a.failure.first - b.failure.first);
+
+  const latestByLane = new Map<string, Claim>();
+  return claims.filter((claim) => {
+    const { failure, reading } = claim;
+    const latest = latestByLane.get(reading.lane);
+    if (latest && latest.reading !== reading && failure.first <= latest.failure.last) return false;
+    if (!latest || failure.last > latest.failure.last) latestByLane.set(reading.lane, claim);
+    return true;
+  });
+}
