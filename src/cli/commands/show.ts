@@ -1,6 +1,6 @@
 import { show } from '../../api/show.js';
 import { defineCommand, READING_OPTIONS, shared } from '../command.js';
-import { replyAsJson } from '../presenters/plain.js';
+import { replyAsJson } from '../presenters/json.js';
 import { print, printJson, STDOUT } from '../print.js';
 
 export default defineCommand({
