@@ -1,7 +1,8 @@
-import { type StreamName, startCapture } from '../capture/capture.js';
+import { type Capture, type CaptureRequest, type StreamName, startCapture } from '../capture/capture.js';
+import type { Argv } from '../capture/child.js';
 import { Recorder, type RecorderOptions } from '../capture/recorder.js';
 import type { Reply } from '../capture/reply.js';
-import { type Argv, shellArgv } from '../capture/spawn.js';
+import { shellArgv } from '../capture/shell.js';
 import { invalidOption } from '../settings/quantities.js';
 import { resolveSettings, type Settings } from '../settings/settings.js';
 import { shellQuote } from '../text/format.js';
@@ -18,18 +19,22 @@ export interface RunOptions extends RecorderOptions {
   separateStderr?: boolean;
   /** Descriptors above 2 for the command to inherit. */
   extraFds?: number[];
-  /** Called as output arrives. The chunk's memory is reused, so copy what you keep. */
+  /**
+   * Called as output arrives. The chunk's memory is reused, so copy what you keep. If it throws, the
+   * command is ended and `run` rejects with that error.
+   */
   onOutput?(chunk: Buffer, stream: StreamName): void;
 }
 
-export interface RunningCommand {
+/** With what only a process that stands in for the command can say. */
+export type StartOptions = RunOptions & Partial<Pick<CaptureRequest, 'relaysSignals' | 'ignoresHangup'>>;
+
+export interface RunningCommand extends Omit<Capture, 'ended'> {
   recorder: Recorder;
-  /** Passes on a signal that this process received. */
-  forward(signal: NodeJS.Signals): void;
   reply: Promise<Reply>;
 }
 
-/** Runs a command. It resolves whatever the status is, and rejects only if nothing ran. */
+/** Runs a command. It resolves whatever the status is, and rejects only if nothing ran or `onOutput` threw. */
 export async function run(command: Command, options: RunOptions = {}): Promise<Reply> {
   options.signal?.throwIfAborted();
   return (await startCommand(command, resolveSettings(options), options)).reply;
@@ -38,31 +43,45 @@ export async function run(command: Command, options: RunOptions = {}): Promise<R
 export async function startCommand(
   command: Command,
   settings: Settings,
-  options: RunOptions,
+  options: StartOptions,
 ): Promise<RunningCommand> {
   const argv = argvOf(command, settings.env);
   const label = options.label ?? ('shell' in command ? command.shell : argv.map(shellQuote).join(' '));
-  const recorder = new Recorder(settings, { ...options, label });
-  const capture = await startCapture({
+  const recorder = new Recorder(settings, { ...options, label: Buffer.from(label).toString() });
+  let thrown: { error: unknown } | undefined;
+  const fail = (error: unknown) => {
+    thrown ??= { error };
+    controls.stop();
+  };
+  const { ended, ...controls } = await startCapture({
     argv,
     cwd: options.cwd,
-    env: options.env,
+    env: options.env ?? process.env,
     stdin: options.stdin ?? 'ignore',
     extraFds: options.extraFds ?? [],
-    separateStderr: options.separateStderr ?? false,
+    streams: options.separateStderr ? ['stdout', 'stderr'] : ['stdout'],
+    relaysSignals: options.relaysSignals ?? false,
+    ignoresHangup: options.ignoresHangup ?? false,
     timeoutMs: settings.timeoutMs,
     abortSignal: options.signal,
     onChunk(chunk, stream) {
       recorder.push(chunk, stream);
-      options.onOutput?.(chunk, stream);
+      if (thrown) return;
+      try {
+        const result: unknown = options.onOutput?.(chunk, stream);
+        if (result instanceof Promise) result.catch(fail);
+      } catch (error) {
+        fail(error);
+      }
     },
   });
   recorder.openFileSoon();
-  return {
-    recorder,
-    forward: capture.forward,
-    reply: capture.ended.then(({ outcome, notes }) => recorder.finish(outcome, notes)),
-  };
+  const reply = ended.then(({ outcome, notes }) => {
+    const finished = recorder.finish(outcome, notes);
+    if (thrown) throw thrown.error;
+    return finished;
+  });
+  return { ...controls, recorder, reply };
 }
 
 export function argvOf(command: Command, env: NodeJS.ProcessEnv): Argv {

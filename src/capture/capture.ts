@@ -1,103 +1,117 @@
+// Running a command and taking in its output: its parent and pipes, its signals, and the recorder of what it writes.
 import { closeSync, openSync } from 'node:fs';
-import type { Readable } from 'node:stream';
 import { bestEffort } from '../errors.js';
 import type { Outcome } from '../outcome.js';
-import { Channel } from './channel.js';
+import { formatDuration } from '../text/format.js';
+import type { Launch } from './child.js';
 import { drain } from './drain.js';
-import { openRealPipes } from './real-pipes.js';
-import { type Argv, spawnChild, stdioWith } from './spawn.js';
+import { spawnChild } from './spawn.js';
 import { Supervisor } from './supervisor.js';
 
 export type StreamName = 'stdout' | 'stderr';
 
-export interface CaptureRequest {
-  argv: Argv;
-  cwd?: string;
-  env?: NodeJS.ProcessEnv;
-  stdin: 'inherit' | 'ignore';
-  /** Descriptors above 2 that the child inherits under the same numbers. */
-  extraFds: number[];
+export interface CaptureRequest extends Omit<Launch, 'receivers' | 'ownsGroup'> {
   /** One pipe for both streams keeps their order exactly; two keep them apart. */
-  separateStderr: boolean;
+  streams: StreamName[];
   timeoutMs?: number;
   abortSignal?: AbortSignal;
+  /** True if this process stands in for the command, and gives `forward` each signal that it receives. */
+  relaysSignals: boolean;
   onChunk(chunk: Buffer, stream: StreamName): void;
 }
 
 export interface Capture {
+  /** Passes on a signal that this process received. */
   forward(signal: NodeJS.Signals): void;
+  /** Ends the command and its descendants: TERM, then KILL. */
+  stop(): void;
+  /** Takes no more output until then, so that the command waits as it would for a slow reader. */
+  pauseUntil(ready: Promise<void>): void;
+  /** Takes no more of a stream, so that the command gets SIGPIPE as it would from a reader that has gone. */
+  close(stream: StreamName): void;
   ended: Promise<{ outcome: Outcome; notes: string[] }>;
 }
 
 const TIMEOUT_EXIT_CODE = 124;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** More than the pipes hold, so anything past it was written after the command ended. */
+const UNREAD_AT_EXIT_BYTES = 16 * 1024 * 1024;
 const BACKGROUND_NOTE =
   'A background process still has the output open. What it writes from now on is not saved.';
 
 /** Starts a command with its output on pipes, and follows it to its end. */
 export async function startCapture(request: CaptureRequest): Promise<Capture> {
-  const { timeoutMs, abortSignal } = request;
-  let bytes = 0;
-  const receiver = (stream: StreamName) => (chunk: Buffer) => {
-    bytes += chunk.length;
+  const { streams, timeoutMs, abortSignal } = request;
+  const startedAtMs = Date.now();
+  const heard = { bytes: 0, atMs: startedAtMs };
+  const receivers = streams.map((stream) => (chunk: Buffer) => {
+    heard.bytes += chunk.length;
+    heard.atMs = Date.now();
     request.onChunk(chunk, stream);
-  };
-  const streams: StreamName[] = request.separateStderr ? ['stdout', 'stderr'] : ['stdout'];
-  const pipes = (await openRealPipes(streams.length)) ?? [];
-  const channels = pipes.map(
-    (pipe, position) => new Channel(pipe, receiver(streams[position] as StreamName)),
-  );
-
-  const outputs = [channels[0]?.writeFd ?? 'pipe', channels.at(-1)?.writeFd ?? 'pipe'] as const;
+  });
   // A group of its own lets spill end every descendant, but takes the child out of reach of the caller's signals
   // and of the terminal. So it is only for a child that spill may have to end, and that has no terminal to lose.
   const ownsGroup =
     Boolean(timeoutMs || abortSignal) && process.platform !== 'win32' && !hasControllingTerminal();
-  const startedAtMs = Date.now();
-  const child = await spawnChild(request.argv, {
-    cwd: request.cwd,
-    env: request.env,
-    stdio: stdioWith([request.stdin, ...outputs], request.extraFds),
-    detached: ownsGroup,
-  }).catch((error: unknown) => {
-    for (const channel of channels) channel.releaseWriteEnd();
-    throw error;
-  });
-
-  const readers: Readable[] = channels.map(({ reader }) => reader);
-  const { stdout, stderr } = child.process;
-  if (stdout && stderr)
-    readers.push(
-      stdout.on('data', receiver('stdout')),
-      stderr.on('data', receiver(streams.at(-1) as StreamName)),
-    );
+  const child = await spawnChild({ ...request, receivers, ownsGroup });
+  const { readers } = child;
   // A failed read closes its stream, which is all that is needed.
   for (const reader of readers) reader.on('error', () => {});
 
-  const supervisor = new Supervisor(child.pid, ownsGroup);
-  let stoppedBy: 'timeout' | 'abort' | undefined;
-  const stop = (cause: 'timeout' | 'abort') => {
-    stoppedBy ??= cause;
-    supervisor.terminate();
+  const supervisor = new Supervisor(child, ownsGroup);
+  if (request.relaysSignals) child.onHelperSignal = (signal) => supervisor.forward(signal, 'helper');
+  let bytesAtExit: number | undefined;
+  let wasStopped = false;
+  const stop = () => {
+    wasStopped = true;
+    if (bytesAtExit === undefined) supervisor.terminate();
   };
-  const abort = () => stop('abort');
-  const timer = timeoutMs ? setTimeout(stop, Math.min(timeoutMs, LONGEST_TIMER_MS), 'timeout') : undefined;
-  abortSignal?.addEventListener('abort', abort);
-  if (abortSignal?.aborted) abort();
+  let timeoutNotes: string[] | undefined;
+  const timeOut = () => {
+    const isHeldUp = readers.some((reader) => reader.isPaused());
+    if (!wasStopped) timeoutNotes = isHeldUp ? [] : [silenceNote(Date.now() - heard.atMs, heard.bytes)];
+    stop();
+  };
+  const timer = timeoutMs ? setTimeout(timeOut, Math.min(timeoutMs, LONGEST_TIMER_MS)) : undefined;
+  abortSignal?.addEventListener('abort', stop);
+  if (abortSignal?.aborted) stop();
 
+  const resume = () => {
+    for (const reader of readers) reader.resume();
+  };
   const ended = child.exited.then(async (exit) => {
     const durationMs = Math.max(0, Date.now() - startedAtMs);
+    bytesAtExit = heard.bytes;
     clearTimeout(timer);
-    abortSignal?.removeEventListener('abort', abort);
-    supervisor.childExited();
-    if (stoppedBy) await supervisor.endSurvivors();
-    for (const channel of channels) channel.releaseWriteEnd();
-    const reachedEnd = await drain(readers, () => bytes);
-    const outcome: Outcome =
-      stoppedBy === 'timeout' ? { state: 'timed-out', exitCode: TIMEOUT_EXIT_CODE } : exit;
-    return { outcome: { ...outcome, durationMs }, notes: reachedEnd ? [] : [BACKGROUND_NOTE] };
+    abortSignal?.removeEventListener('abort', stop);
+    resume();
+    await supervisor.finish();
+    const reachedEnd = await drain(readers, heard);
+    const outcome: Outcome = timeoutNotes ? { state: 'timed-out', exitCode: TIMEOUT_EXIT_CODE } : exit;
+    const notes = [...(timeoutNotes ?? []), ...(reachedEnd ? [] : [BACKGROUND_NOTE])];
+    return { outcome: { ...outcome, durationMs }, notes };
   });
-  return { forward: (signal) => void supervisor.forward(signal), ended };
+  return {
+    forward: (signal) => supervisor.forward(signal),
+    stop,
+    pauseUntil(ready) {
+      if (bytesAtExit !== undefined && heard.bytes < bytesAtExit + UNREAD_AT_EXIT_BYTES) return;
+      for (const reader of readers) reader.pause();
+      void ready.then(resume);
+    },
+    close(stream) {
+      for (const reader of streams.length === 1 ? readers : [readers[streams.indexOf(stream)]])
+        reader?.destroy();
+    },
+    ended,
+  };
+}
+
+/** Tells a command that hung from one that was only slow. */
+function silenceNote(silentMs: number, bytes: number): string {
+  return silentMs < 1000 && bytes > 0
+    ? 'It was still writing when it timed out.'
+    : `There was no output for the last ${formatDuration(silentMs)}.`;
 }
 
 function hasControllingTerminal(): boolean {

@@ -1,33 +1,89 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
+import { bestEffort } from '../errors.js';
 import { processStat } from '../store/owner.js';
 
-export interface ProcessEntry {
+interface ProcessEntry {
   pid: number;
   parent: number;
   group: number;
 }
 
+/** A command and its descendants, as far as the system lets them be found. */
+export class ProcessTree {
+  private readonly root: number;
+  private readonly ownsGroup: boolean;
+  /** Remembered, because descendants lose their place in the tree when their parent dies. */
+  private signalled = new Set<number>();
+  /** From then on, its pid may be another process's. */
+  rootHasExited = false;
+
+  constructor(root: number, ownsGroup: boolean) {
+    this.root = root;
+    this.ownsGroup = ownsGroup;
+  }
+
+  /** Sends a signal to each member once. Windows has no signals, so there the members are ended. */
+  send(signal: NodeJS.Signals): void {
+    if (process.platform === 'win32') {
+      if (!this.rootHasExited) killTreeOnWindows(this.root);
+      return;
+    }
+    const processes = listProcesses();
+    this.signalled = this.members(processes);
+    // A group can be signalled even where processes cannot be listed, as in a sandbox on macOS.
+    const targets = this.ownsGroup && processes.length === 0 ? [-this.root] : this.signalled;
+    for (const pid of targets) bestEffort(() => process.kill(pid, signal));
+  }
+
+  hasMembers(): boolean {
+    const processes = listProcesses();
+    if (processes.length > 0) return this.members(processes).size > 0;
+    return this.ownsGroup && bestEffort(() => process.kill(-this.root, 0)) === true;
+  }
+
+  /** `timeout` and interactive shells move themselves to a new group, which Ctrl-C does not reach. */
+  sharesOurGroup(): boolean {
+    const processes = listProcesses();
+    const groupOf = (wanted: number) => processes.find(({ pid }) => pid === wanted)?.group;
+    return !this.ownsGroup && groupOf(this.root) === groupOf(process.pid);
+  }
+
+  /** Parents come first. */
+  private members(processes: ProcessEntry[]): Set<number> {
+    const members = new Set(this.rootHasExited ? [] : [this.root]);
+    for (const { pid, group } of processes)
+      if (this.signalled.has(pid) || (this.ownsGroup && group === this.root)) members.add(pid);
+    for (const member of members)
+      for (const { pid, parent } of processes) if (parent === member) members.add(pid);
+    return members;
+  }
+}
+
+export function killTreeOnWindows(pid: number): void {
+  const taskkill = `${process.env.SystemRoot ?? 'C:\\Windows'}\\System32\\taskkill.exe`;
+  const { status } = spawnSync(taskkill, ['/T', '/F', '/PID', String(pid)], {
+    stdio: 'ignore',
+    windowsHide: true,
+  });
+  if (status !== 0) bestEffort(() => process.kill(pid));
+}
+
+/** Empty where they cannot be listed. */
 export function listProcesses(): ProcessEntry[] {
+  if (process.platform === 'win32') return [];
   if (process.platform === 'linux') {
-    return readdirSync('/proc').flatMap((name) => {
+    return (bestEffort(() => readdirSync('/proc')) ?? []).flatMap((name) => {
       const stat = /^\d+$/.test(name) ? processStat(Number(name)) : undefined;
       return stat && stat.state !== 'Z'
         ? [{ pid: Number(name), parent: stat.parent, group: stat.group }]
         : [];
     });
   }
-  const table = spawnSync('ps', ['-A', '-o', 'pid=,ppid=,pgid='], { encoding: 'utf8' }).stdout ?? '';
-  return [...table.matchAll(/(\d+) +(\d+) +(\d+)/g)].map(([, pid, parent, group]) => ({
+  const ps = bestEffort(() => spawnSync('ps', ['-A', '-o', 'pid=,ppid=,pgid=,state='], { encoding: 'utf8' }));
+  return [...(ps?.stdout ?? '').matchAll(/(\d+) +(\d+) +(\d+) +[^Z\s]/g)].map(([, pid, parent, group]) => ({
     pid: Number(pid),
     parent: Number(parent),
     group: Number(group),
   }));
-}
-
-/** The given processes and all their descendants, parents first. */
-export function withDescendants(roots: Iterable<number>, processes: ProcessEntry[]): Set<number> {
-  const tree = new Set(roots);
-  for (const member of tree) for (const { pid, parent } of processes) if (parent === member) tree.add(pid);
-  return tree;
 }

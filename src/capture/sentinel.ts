@@ -1,52 +1,37 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { bestEffort } from '../errors.js';
+import { RELAYED_SIGNALS } from './signal-names.js';
 
-const SCRIPT = 'trap "exit 3" INT TERM HUP QUIT USR1 USR2; read line; :; kill -s KILL -- "$0"';
-const SAW_SIGNAL_STATUS = 3;
-const WITNESS_WAIT_MS = 200;
+/** Quick commands end before this, and never pay for a sentinel. */
+const START_AFTER_MS = 50;
 
 /**
- * An idle shell beside the child, which does two things that Node cannot. It tells a signal to the whole process
- * group (Ctrl-C), which the child has had already, from one to spill alone. And if spill is killed, it kills the
- * child, as that signal would have done without spill.
+ * Where there is no keeper, an idle shell does two of its jobs. It reports the signals that reach spill's whole
+ * group, by dying of them. And if spill is killed, it kills `target`, which is a group if it is negative.
+ * Returns a function that stops it.
  */
-export class Sentinel {
-  private shell: ChildProcess | undefined;
-  private sawSignalAtMs = 0;
-  private readonly target: number;
-
-  /** A negative target is the child's own process group. */
-  constructor(target: number) {
-    this.target = target;
-    this.start();
-  }
-
-  /** Whether the signal that spill has just received went to its whole group. */
-  async sawSignal(): Promise<boolean> {
-    const askedAtMs = Date.now();
-    await new Promise((resolve) => setTimeout(resolve, WITNESS_WAIT_MS).unref());
-    return this.sawSignalAtMs >= askedAtMs - WITNESS_WAIT_MS;
-  }
-
-  stop(): void {
-    this.shell?.removeAllListeners('exit').kill('SIGKILL');
-  }
-
-  private start(): void {
-    const detached = this.target < 0;
-    this.shell = bestEffort(() =>
-      spawn('/bin/sh', ['-c', SCRIPT, String(this.target)], {
+export function startSentinel(target: number, onSignal: (signal: NodeJS.Signals) => void): () => void {
+  let shell: ChildProcess | undefined;
+  const start = () => {
+    const script = 'ulimit -c 0; read line; kill -s KILL -- "$0"';
+    shell = bestEffort(() =>
+      spawn('/bin/sh', ['-c', script, String(target)], {
         stdio: ['pipe', 'ignore', 'ignore'],
         env: {},
         cwd: '/',
-        detached,
+        detached: target < 0,
       }),
     );
-    this.shell?.on('error', () => {});
-    this.shell?.on('exit', (status) => {
-      if (status !== SAW_SIGNAL_STATUS) return;
-      this.sawSignalAtMs = Date.now();
-      this.start();
+    shell?.on('error', () => {});
+    shell?.on('exit', (_status, signal) => {
+      if (!signal || !RELAYED_SIGNALS.includes(signal)) return;
+      onSignal(signal);
+      start();
     });
-  }
+  };
+  const timer = setTimeout(start, START_AFTER_MS);
+  return () => {
+    clearTimeout(timer);
+    shell?.removeAllListeners('exit').kill('SIGKILL');
+  };
 }

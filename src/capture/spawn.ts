@@ -1,64 +1,30 @@
-import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { constants } from 'node:os';
-import { basename, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { errorCode, errorMessage, SpillError } from '../errors.js';
-import type { Outcome } from '../outcome.js';
 import { oneLine, shellQuote } from '../text/format.js';
+import type { Child, Launch } from './child.js';
+import { startUnderKeeper } from './keeper.js';
 
-/** A program and its arguments. */
-export type Argv = readonly [string, ...string[]];
+export { signalledOutcome } from './child.js';
 
-const KNOWN_SHELLS = /^(?:sh|bash|zsh|dash|ksh|ash|fish)$/;
 const SHELL_BUILTINS =
   /^(?:cd|export|source|\.|alias|set|unset|exit|eval|exec|ulimit|umask|pushd|popd|type|read|trap|wait)$/;
 
-/** Runs the line in the user's shell, unless that is no shell, such as `nologin`. */
-export function shellArgv(line: string, env: NodeJS.ProcessEnv): Argv {
-  if (process.platform === 'win32') return [env.ComSpec ?? 'cmd.exe', '/d', '/s', '/c', line];
-  const shell =
-    env.SHELL && KNOWN_SHELLS.test(basename(env.SHELL)) && existsSync(env.SHELL) ? env.SHELL : '/bin/sh';
-  return [shell, '-c', line];
-}
-
-type Descriptor = number | 'inherit' | 'ignore' | 'pipe';
-
-/** The standard three, and each extra descriptor under its own number. */
-export function stdioWith(standard: Descriptor[], extraFds: number[]): Descriptor[] {
-  const stdio = [...standard];
-  for (const fd of extraFds) stdio[fd] = fd;
-  return Array.from(stdio, (entry) => entry ?? 'ignore');
-}
-
-export interface Child {
-  process: ChildProcess;
-  pid: number;
-  exited: Promise<Outcome>;
-}
-
-/** Rejects with a `SpillError` if the program cannot be started. */
-export async function spawnChild(argv: Argv, options: SpawnOptions): Promise<Child> {
-  // execa resolves Windows' `.cmd` shims. Elsewhere it adds nothing that spill uses, and 0.6× a Node start-up.
-  const start = process.platform === 'win32' ? (await import('./spawn-windows.js')).spawnOnWindows : spawn;
+/** Starts a command in the best way that the system has. Rejects with a `SpillError` if it cannot be started. */
+export async function spawnChild(launch: Launch): Promise<Child> {
   try {
-    const child = start(argv[0], argv.slice(1), options);
-    if (child.pid === undefined) throw await new Promise((resolveError) => child.on('error', resolveError));
-    const exited = new Promise<Outcome>((resolveOutcome) => {
-      child.on('exit', (exitCode, signal) =>
-        resolveOutcome(signal ? signalledOutcome(signal) : { state: 'exited', exitCode }),
-      );
-    });
-    return { process: child, pid: child.pid, exited };
+    const { argv, env } = launch;
+    if ([...argv, ...Object.entries(env).flat()].join('').includes('\0'))
+      throw new Error('an argument or a variable has a NUL in it');
+    if (process.platform === 'win32') return await (await import('./windows.js')).startOnWindows(launch);
+    return (await startUnderKeeper(launch)) ?? (await (await import('./direct.js')).startWithoutPerl(launch));
   } catch (error) {
-    throw launchError(argv[0], error, String(options.cwd ?? '.'));
+    throw launchError(launch, error);
   }
 }
 
-export function signalledOutcome(signal: NodeJS.Signals): Outcome {
-  return { state: 'signalled', exitCode: 128 + constants.signals[signal], signal };
-}
-
-function launchError(program: string, cause: unknown, cwd: string): SpillError {
+function launchError({ argv, cwd = '.' }: Launch, cause: unknown): SpillError {
+  const [program] = argv;
   const name = oneLine(program, 80);
   const notFound = (message: string) => new SpillError('COMMAND_NOT_FOUND', message, { cause });
   const notExecutable = (reason: string) =>
@@ -79,7 +45,7 @@ function launchError(program: string, cause: unknown, cwd: string): SpillError {
       'the interpreter on its #! line was not found. Check that line, and that it does not end in CRLF.',
     );
   }
-  if (/[\s|&;<>=$]/.test(program))
-    return notFound(`${name}: command not found. For a shell line, use -c: spill -c ${shellQuote(name)}`);
-  return notFound(`${name}: command not found`);
+  if (!/[\s|&;<>=$]/.test(program)) return notFound(`${name}: command not found`);
+  const line = oneLine([program, ...argv.slice(1).map(shellQuote)].join(' '));
+  return notFound(`${name}: command not found. For a shell line, use -c: spill -c ${shellQuote(line)}`);
 }

@@ -1,96 +1,76 @@
 import { bestEffort } from '../errors.js';
-import { listProcesses, type ProcessEntry, withDescendants } from './process-tree.js';
-import { Sentinel } from './sentinel.js';
+import type { Child } from './child.js';
+import { ProcessTree } from './process-tree.js';
+import { ENDING_SIGNALS } from './signal-names.js';
 
 const KILL_GRACE_MS = 5000;
-/** Quick commands end before this, and never pay for a sentinel. */
-const SENTINEL_AFTER_MS = 50;
 const SURVIVOR_CHECK_MS = 50;
+/** `timeout` signals spill and then its group, and a harness may signal a tree one process at a time. */
+const SAME_SIGNAL_MS = 200;
+
+const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Sends signals to a child and its descendants, and sees that they end. */
 export class Supervisor {
   private readonly pid: number;
-  private readonly ownsGroup: boolean;
-  /** Remembered, because descendants lose their place in the tree when their parent dies. */
-  private signalled = new Set<number>();
-  private sentinel: Sentinel | undefined;
-  private readonly sentinelTimer: NodeJS.Timeout;
+  private readonly tree: ProcessTree;
+  /** Who has had each signal that is being weighed. */
+  private readonly recipients = new Map<NodeJS.Signals, Set<'spill' | 'helper'>>();
   private killTimer: NodeJS.Timeout | undefined;
   private killAtMs = 0;
   private groupInterrupts = 0;
-  private hasExited = false;
+  private endsSurvivors = false;
 
-  constructor(pid: number, ownsGroup: boolean) {
-    this.pid = pid;
-    this.ownsGroup = ownsGroup;
-    this.sentinelTimer = setTimeout(() => {
-      this.sentinel = new Sentinel(ownsGroup ? -pid : pid);
-    }, SENTINEL_AFTER_MS);
+  constructor(child: Child, ownsGroup: boolean) {
+    this.pid = child.pid;
+    this.tree = new ProcessTree(child.pid, ownsGroup);
   }
 
-  /** Passes on a signal that spill received, unless the child has had it too. */
-  async forward(signal: NodeJS.Signals): Promise<void> {
-    const childHadIt = !this.ownsGroup && (await this.sentinel?.sawSignal()) && this.sharesOurGroup();
-    if (this.hasExited) return;
-    if (signal === 'SIGUSR1' || signal === 'SIGUSR2') {
-      if (!childHadIt) bestEffort(() => process.kill(this.pid, signal));
-      return;
-    }
-    if (!childHadIt) this.send(signal);
-    // After one Ctrl-C a command may clean up for as long as it needs, or carry on.
-    if (!childHadIt || signal !== 'SIGINT' || ++this.groupInterrupts > 1) this.killAfterGrace();
+  /**
+   * Passes on a signal that was meant for the command. One that reaches both spill and its helper went to the whole
+   * group, as Ctrl-C does, so the command has had it already. One that reaches the helper alone is a `kill $PPID`.
+   */
+  forward(signal: NodeJS.Signals, recipient: 'spill' | 'helper' = 'spill'): void {
+    if (this.recipients.get(signal)?.add(recipient)) return;
+    const recipients = new Set([recipient]);
+    this.recipients.set(signal, recipients);
+    setTimeout(() => {
+      this.recipients.delete(signal);
+      if (this.tree.rootHasExited) return;
+      // A Windows console sends its events to every process on it.
+      if (process.platform === 'win32') this.deliver('SIGINT', true);
+      else this.deliver(signal, recipients.size === 2 && this.tree.sharesOurGroup());
+    }, SAME_SIGNAL_MS).unref();
   }
 
   /** Ends the child and its descendants. */
   terminate(): void {
-    this.send('SIGTERM');
-    // A stopped process acts on no signal until it runs.
-    this.send('SIGCONT');
-    this.killAfterGrace();
+    this.deliver('SIGTERM', false);
   }
 
-  childExited(): void {
-    this.hasExited = true;
-    clearTimeout(this.sentinelTimer);
+  /** Call this when the child has exited. After a TERM, its descendants get the rest of their grace, then KILL. */
+  async finish(): Promise<void> {
+    this.tree.rootHasExited = true;
     clearTimeout(this.killTimer);
-    this.sentinel?.stop();
+    if (!this.endsSurvivors) return;
+    while (this.tree.hasMembers() && Date.now() < this.killAtMs) await sleep(SURVIVOR_CHECK_MS);
+    this.tree.send('SIGKILL');
   }
 
-  /** After `terminate`: gives the descendants the rest of their grace, then kills them. */
-  async endSurvivors(): Promise<void> {
-    while (this.members().size > 0 && Date.now() < this.killAtMs) {
-      await new Promise((resolve) => setTimeout(resolve, SURVIVOR_CHECK_MS));
+  private deliver(signal: NodeJS.Signals, childHadIt: boolean): void {
+    if (!ENDING_SIGNALS.includes(signal)) {
+      if (!childHadIt) bestEffort(() => process.kill(this.pid, signal));
+      return;
     }
-    this.send('SIGKILL');
-  }
-
-  private killAfterGrace(): void {
-    if (this.killTimer) return;
+    if (!childHadIt) this.tree.send(signal);
+    if (!childHadIt && signal === 'SIGTERM') {
+      this.endsSurvivors = true;
+      // A stopped process acts on no signal until it runs.
+      if (process.platform !== 'win32') this.tree.send('SIGCONT');
+    }
+    // After one Ctrl-C a command may clean up for as long as it needs, or carry on.
+    if (this.killTimer || (childHadIt && signal === 'SIGINT' && ++this.groupInterrupts === 1)) return;
     this.killAtMs = Date.now() + KILL_GRACE_MS;
-    this.killTimer = setTimeout(() => this.send('SIGKILL'), KILL_GRACE_MS);
+    this.killTimer = setTimeout(() => this.tree.send('SIGKILL'), KILL_GRACE_MS);
   }
-
-  private send(signal: NodeJS.Signals): void {
-    this.signalled = this.members();
-    for (const pid of this.signalled) bestEffort(() => process.kill(pid, signal));
-  }
-
-  private members(): Set<number> {
-    const processes = currentProcesses();
-    const isMember = ({ pid, group }: ProcessEntry) =>
-      this.signalled.has(pid) || (this.ownsGroup && group === this.pid);
-    const known = processes.filter(isMember).map(({ pid }) => pid);
-    return withDescendants(this.hasExited ? known : [this.pid, ...known], processes);
-  }
-
-  // `timeout` and interactive shells move themselves to a new group, which Ctrl-C does not reach.
-  private sharesOurGroup(): boolean {
-    const processes = currentProcesses();
-    const groupOf = (wanted: number) => processes.find(({ pid }) => pid === wanted)?.group;
-    return groupOf(this.pid) === groupOf(process.pid);
-  }
-}
-
-function currentProcesses(): ProcessEntry[] {
-  return bestEffort(listProcesses) ?? [];
 }

@@ -9,7 +9,7 @@ export function loadCli(distFolder: string, requireFromBin: NodeJS.Require): voi
   const use = process.argv[2] === '--' ? 'plain' : 'full';
   // V8 refuses a cache from another version, so each Node has its own.
   const cachePath = `${distFolder}/${use}-${process.version}-${process.arch}.cache`;
-  const cachedData = bestEffort(() => readFileSync(cachePath));
+  const cachedData = bestEffort(() => readCache(cachePath));
   const script = new Script(readFileSync(bundlePath, 'utf8'), { filename: bundlePath, cachedData });
   // The build sets the variable, to add each command's functions to the cache.
   if (!cachedData || process.env.SPILL_EXTEND_CODE_CACHE)
@@ -17,9 +17,17 @@ export function loadCli(distFolder: string, requireFromBin: NodeJS.Require): voi
   script.runInThisContext()(requireFromBin, bundlePath);
 }
 
+/** V8 crashes on a damaged cache. The file holds it twice, because comparing is quicker than loading a checksum's module. */
+function readCache(cachePath: string): Buffer | undefined {
+  const twice = readFileSync(cachePath);
+  const cache = twice.subarray(0, twice.length >> 1);
+  return cache.length > 0 && cache.equals(twice.subarray(cache.length)) ? cache : undefined;
+}
+
 function saveCache(script: Script, cachePath: string, distFolder: string): void {
   accessSync(distFolder, constants.W_OK);
   const partPath = `${cachePath}.${process.pid}`;
-  writeFileSync(partPath, script.createCachedData(), { mode: 0o644 });
+  const cache = script.createCachedData();
+  writeFileSync(partPath, Buffer.concat([cache, cache]), { mode: 0o644 });
   renameSync(partPath, cachePath);
 }

@@ -1,11 +1,13 @@
 import { createReadStream, fstatSync } from 'node:fs';
 import type { Readable } from 'node:stream';
-import { readPipe } from '../capture/channel.js';
+import { signalledOutcome } from '../capture/child.js';
+import { readPipe } from '../capture/read-pipe.js';
 import { Recorder } from '../capture/recorder.js';
-import { signalledOutcome } from '../capture/spawn.js';
 import { errorMessage, SpillError } from '../errors.js';
 import { UNKNOWN_OUTCOME } from '../outcome.js';
 import { readSwitch, resolveSettings } from '../settings/settings.js';
+import { declareOwnerRole } from '../store/owner.js';
+import { startLiveOutput } from './live-output.js';
 import { choosePresenter } from './presenters/choose.js';
 import { print, STDOUT } from './print.js';
 import { type Exit, SignalRelay } from './signals.js';
@@ -36,11 +38,20 @@ export async function wrapStdin(flags: WrapFlags): Promise<Exit> {
     );
   }
   const presenter = await choosePresenter(settings, flags);
+  declareOwnerRole('wrapper');
   const recorder = new Recorder(settings, flags);
   const signals = new SignalRelay();
+  const live = startLiveOutput(flags);
   const { input, ended } = readStdin((chunk) => {
     recorder.push(chunk);
     presenter.output(chunk, 'stdout');
+    live?.pace('stdout', {
+      pauseUntil(ready) {
+        input.pause();
+        void ready.then(() => input.resume());
+      },
+      close: () => input.destroy(),
+    });
   });
   let received: NodeJS.Signals | undefined;
   signals.relayTo((signal) => {
@@ -53,6 +64,7 @@ export async function wrapStdin(flags: WrapFlags): Promise<Exit> {
   await presenter.end(
     recorder.finish(received ? { state: 'interrupted', exitCode: null } : UNKNOWN_OUTCOME, notes),
   );
+  await live?.finish(signals);
   return received ? signals.exitFor(signalledOutcome(received)) : { code: 0 };
 }
 

@@ -1,43 +1,43 @@
 import { argvOf, type Command, type RunOptions, startCommand } from '../api/run.js';
-import { spawnChild, stdioWith } from '../capture/spawn.js';
-import { Supervisor } from '../capture/supervisor.js';
+import { startCapture } from '../capture/capture.js';
 import { readSwitch, resolveSettings } from '../settings/settings.js';
-import { inheritedFds } from './inherited-fds.js';
+import { declareOwnerRole } from '../store/owner.js';
+import { inheritance, withOriginalBytes } from './inheritance.js';
+import { startLiveOutput } from './live-output.js';
 import { choosePresenter, type PresentationFlags } from './presenters/choose.js';
-import { leadToSamePlace, STDERR, STDOUT } from './print.js';
+import { outputsAreJoined } from './redirection.js';
 import { type Exit, SignalRelay } from './signals.js';
 
 export type WrapFlags = RunOptions & PresentationFlags;
 
 /** `spill -- command` and `spill -c line`. */
-export async function wrap(command: Command, flags: WrapFlags): Promise<Exit> {
-  if (readSwitch('disable')) return runUncaptured(command);
+export async function wrap(typed: Command, flags: WrapFlags): Promise<Exit> {
+  const inherited = { ...inheritance(), stdin: 'inherit', relaysSignals: true } as const;
+  const command = withOriginalBytes(typed);
+  const signals = new SignalRelay(inherited.ignoresHangup);
+  if (readSwitch('disable')) {
+    const argv = argvOf(command, inherited.env);
+    const uncaptured = await startCapture({ ...inherited, argv, streams: [], onChunk() {} });
+    signals.relayTo(uncaptured.forward);
+    return signals.exitFor((await uncaptured.ended).outcome);
+  }
   const settings = resolveSettings(flags);
   const presenter = await choosePresenter(settings, flags);
-  const extraFds = inheritedFds();
-  const signals = new SignalRelay();
+  const live = startLiveOutput(flags);
+  declareOwnerRole('wrapper');
   const running = await startCommand(command, settings, {
     ...flags,
-    stdin: 'inherit',
-    extraFds,
-    separateStderr: !leadToSamePlace(STDOUT, STDERR),
-    onOutput: (chunk, stream) => presenter.output(chunk, stream),
+    ...inherited,
+    separateStderr: !outputsAreJoined(),
+    onOutput(chunk, stream) {
+      presenter.output(chunk, stream);
+      live?.pace(stream, running);
+    },
   });
   signals.relayTo(running.forward);
   presenter.begin(running.recorder);
   const reply = await running.reply;
   await presenter.end(reply);
+  await live?.finish(signals);
   return signals.exitFor(reply);
-}
-
-/** Runs a command on spill's own descriptors. */
-async function runUncaptured(command: Command): Promise<Exit> {
-  const stdio = stdioWith(['inherit', 'inherit', 'inherit'], inheritedFds());
-  const signals = new SignalRelay();
-  const child = await spawnChild(argvOf(command, process.env), { stdio });
-  const supervisor = new Supervisor(child.pid, false);
-  signals.relayTo((signal) => void supervisor.forward(signal));
-  const outcome = await child.exited;
-  supervisor.childExited();
-  return signals.exitFor(outcome);
 }

@@ -15,7 +15,8 @@ const SESSION_VARIABLES = [
 export function defaultSession(env: NodeJS.ProcessEnv, cwd: string): string {
   const hostId = SESSION_VARIABLES.map((name) => env[name]).find(Boolean);
   if (hostId) return sessionFromHostId(hostId);
-  const project = projectFolder(cwd);
+  // Windows spells one folder both `c:\shop` and `C:\Shop`.
+  const project = process.platform === 'win32' ? projectFolder(cwd).toLowerCase() : projectFolder(cwd);
   const name = basename(project)
     .replace(/[^a-z0-9]/gi, '')
     .slice(0, 12);

@@ -1,4 +1,5 @@
 import { cleanText } from './clean.js';
+import { posixQuote, windowsQuote } from './quoting.js';
 
 /** 14200 → `14,200`. `toLocaleString` would load ICU, which costs a third of a start-up. */
 export function formatCount(count: number): string {
@@ -30,9 +31,9 @@ export function oneLine(text: string, maxLength = 200): string {
   return line.length > maxLength ? `${[...line].slice(0, maxLength - 1).join('')}…` : line;
 }
 
-/** One word of a POSIX shell line. */
+/** One word of a line for the user's shell, as in a hint. */
 export function shellQuote(word: string): string {
-  return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return process.platform === 'win32' ? windowsQuote(word, process.env) : posixQuote(word);
 }
 
 export function noteLine(note: string): string {

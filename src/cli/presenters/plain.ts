@@ -3,7 +3,8 @@ import type { Recorder } from '../../capture/recorder.js';
 import type { Reply } from '../../capture/reply.js';
 import { describeOutcome } from '../../outcome.js';
 import { noteLine } from '../../text/format.js';
-import { isTerminal, print, printJson, STDERR, STDOUT } from '../print.js';
+import { print, printJson, STDERR, STDOUT } from '../print.js';
+import { isStdoutRedirected } from '../redirection.js';
 import { startNotices } from './notices.js';
 
 /** Shows a run to its reader: a pipe, a terminal, a CI log or a harness. */
@@ -54,12 +55,13 @@ export function plainPresenter(
         printJson(replyAsJson(reply));
       } else if (reply.spilled) {
         show(STDOUT, tee ? `\n${reply.text}` : reply.text);
-        if (isTerminal(STDERR) && !isTerminal(STDOUT)) say(noteLine(cutWarning(reply)));
+        if (!tee && isStdoutRedirected()) say(noteLine(cutWarning(reply)));
       } else {
         const whole = reply.chunks ?? [{ stream: 'stdout', bytes: Buffer.from(reply.text) }];
         if (!tee) for (const { stream, bytes } of whole) show(STREAM_FDS[stream], bytes);
-        if (reply.state === 'timed-out') say(noteLine(`${describeOutcome(reply)}.`));
-        if (!quiet) for (const note of reply.notes) say(noteLine(note));
+        const notes = quiet ? [] : reply.notes;
+        if (reply.state === 'timed-out') say(noteLine([`${describeOutcome(reply)}.`, ...notes].join(' ')));
+        else for (const note of notes) say(noteLine(note));
       }
     },
   };
