@@ -1,8 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { type BuildOptions, buildSync } from 'esbuild';
+import { VOCABULARY_FILE } from '../../src/reply/vocabulary.js';
 import { unicodeEscape } from '../../src/text/format.js';
 
-const COMMON: BuildOptions = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
+const COMMON: BuildOptions = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning',
+  // jsonc-parser's `main` is a UMD file whose imports a bundler cannot follow.
+  mainFields: ['module', 'main'],
+};
 
 const FOR_CLI = { ...COMMON, format: 'cjs', minify: true, metafile: true, legalComments: 'none' } as const;
 /** Only Windows loads execa, and every start pays for each byte of the main bundle. The path is from `bin`. */
@@ -17,8 +21,6 @@ export function bundleCli(): string[] {
       ...FOR_CLI,
       entryPoints: ['src/cli/main.ts'],
       outfile: 'dist/cli.cjs',
-      // jsonc-parser's `main` is a UMD file whose imports a bundler cannot follow.
-      mainFields: ['module', 'main'],
       alias: { execa: EXECA_BUNDLE },
       external: ['@vscode/ripgrep', EXECA_BUNDLE],
       // The loader evaluates the file as a script, which has neither `import()` nor `import.meta`.
@@ -46,6 +48,12 @@ export function bundleLibrary(): void {
     outdir: 'dist',
     format: 'esm',
     splitting: true,
-    packages: 'external',
+    // Its packages are inside it, because some of them break a host's bundler. They require only Node's own modules.
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(process.execPath);",
+    },
+    define: {
+      EMBEDDED_FILES: JSON.stringify({ [VOCABULARY_FILE]: readFileSync(VOCABULARY_FILE, 'base64') }),
+    },
   });
 }

@@ -75,7 +75,7 @@ export async function startCommand(
       }
     },
   });
-  recorder.openFileSoon();
+  recorder.commandStarted(controls.pid);
   const reply = ended.then(({ outcome, notes }) => {
     const finished = recorder.finish(outcome, notes);
     if (thrown) throw thrown.error;

@@ -21,6 +21,7 @@ export interface CaptureRequest extends Omit<Launch, 'receivers' | 'ownsGroup'> 
 }
 
 export interface Capture {
+  pid: number;
   /** Passes on a signal that this process received. */
   forward(signal: NodeJS.Signals): void;
   /** Ends the command and its descendants: TERM, then KILL. */
@@ -92,6 +93,7 @@ export async function startCapture(request: CaptureRequest): Promise<Capture> {
     return { outcome: { ...outcome, durationMs }, notes };
   });
   return {
+    pid: child.pid,
     forward: (signal) => supervisor.forward(signal),
     stop,
     pauseUntil(ready) {

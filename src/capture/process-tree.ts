@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { bestEffort } from '../errors.js';
 import { processStat } from '../store/owner.js';
 
-interface ProcessEntry {
+export interface ProcessEntry {
   pid: number;
   parent: number;
   group: number;
@@ -49,15 +49,19 @@ export class ProcessTree {
     return !this.ownsGroup && groupOf(this.root) === groupOf(process.pid);
   }
 
-  /** Parents come first. */
   private members(processes: ProcessEntry[]): Set<number> {
-    const members = new Set(this.rootHasExited ? [] : [this.root]);
-    for (const { pid, group } of processes)
-      if (this.signalled.has(pid) || (this.ownsGroup && group === this.root)) members.add(pid);
-    for (const member of members)
-      for (const { pid, parent } of processes) if (parent === member) members.add(pid);
-    return members;
+    const known = processes
+      .filter(({ pid, group }) => this.signalled.has(pid) || (this.ownsGroup && group === this.root))
+      .map(({ pid }) => pid);
+    return withDescendants(this.rootHasExited ? known : [this.root, ...known], processes);
   }
+}
+
+/** The given processes and all their descendants, parents first. */
+export function withDescendants(roots: Iterable<number>, processes: ProcessEntry[]): Set<number> {
+  const tree = new Set(roots);
+  for (const member of tree) for (const { pid, parent } of processes) if (parent === member) tree.add(pid);
+  return tree;
 }
 
 export function killTreeOnWindows(pid: number): void {

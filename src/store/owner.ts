@@ -64,6 +64,7 @@ export function processStat(pid: number) {
     state: fields[0],
     parent: Number(fields[1]),
     group: Number(fields[2]),
+    foregroundGroup: Number(fields[5]),
     startTicks: fields[19],
     ignoredSignals: Number(fields[30]),
     waitStatus: Number(fields[49] ?? 0),

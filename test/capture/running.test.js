@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { linuxTest, posixTest } from '../support/platform.js';
 import { savedPath, seq } from '../support/replies.js';
 import { sandbox, until } from '../support/sandbox.js';
 
@@ -20,7 +21,7 @@ describe('the command keeps', () => {
     expect((await sandbox().sh('printf abcde | spill -- wc -c')).stdout.trim()).toBe('5');
   });
 
-  test('its environment', async () => {
+  posixTest('its environment', async () => {
     const box = sandbox({ 'odd.name': 'kept' });
     const lines = (await box.spill(['--', 'env'])).stdout.trimEnd().split('\n');
     expect(lines.sort()).toEqual(
@@ -30,7 +31,7 @@ describe('the command keeps', () => {
     );
   });
 
-  test('the descriptors that it was given, and gets none of spill’s', async () => {
+  linuxTest('the descriptors that it was given, and gets none of spill’s', async () => {
     const box = sandbox();
     expect((await box.sh('spill -- sh -c "cat <&3; cat <&7" 3<<<three 7< <(echo seven)')).stdout).toBe(
       'three\nseven\n',
@@ -99,7 +100,7 @@ describe('nothing is lost', () => {
     expect(result.stdout).toContain('late6');
   });
 
-  test.each([[['mkfifo']], [['perl']], [[]]])('with only %j to make pipes', async (tools) => {
+  posixTest.each([[['mkfifo']], [['perl']], [[]]])('with only %j to make pipes', async (tools) => {
     const box = sandbox();
     const bin = dirname(box.write('only/.keep', ''));
     for (const tool of [...tools, 'seq'])
@@ -111,7 +112,7 @@ describe('nothing is lost', () => {
   });
 });
 
-test('a background process neither holds spill up nor dies at its next write', async () => {
+posixTest('a background process neither holds spill up nor dies at its next write', async () => {
   const box = sandbox();
   await box.sh('mkfifo gate');
   const result = await box.spill(['-c', '(read go < gate; seq 400000 && touch survived) & echo started']);

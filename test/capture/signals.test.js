@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
+import { posixTest as test } from '../support/platform.js';
 import { isAlive, lineIn } from '../support/processes.js';
 import { sandbox, until } from '../support/sandbox.js';
 
@@ -11,8 +12,7 @@ async function startWaiting(line, { flags = [], ...options } = {}) {
   return { box, ...run, pid: Number(await lineIn(join(box.cwd, 'ready'))) };
 }
 
-/** The file opens after a second, well after the sentinel has started. */
-const untilSettled = (box) => until(() => box.storeFiles().some((file) => file.endsWith('.txt.part')));
+const untilSaving = (box) => until(() => box.storeFiles().some((file) => file.endsWith('.txt.part')));
 
 test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])(
   '%s reaches the child, and spill prints and then dies of it',
@@ -30,13 +30,16 @@ test('SIGQUIT gives 131', async () => {
   expect((await run.result).exitCode).toBe(131);
 });
 
-test.each(['TERM', 'USR1'])('a child that handles %s keeps its own status and last words', async (signal) => {
-  const run = await startWaiting(
-    `trap 'echo bye; exit 7' ${signal}; echo $$ > ready; while :; do sleep 0.05; done`,
-  );
-  run.child.kill(`SIG${signal}`);
-  expect(await run.result).toMatchObject({ exitCode: 7, stdout: 'bye\n' });
-});
+test.each(['TERM', 'USR1', 'ALRM', 'ABRT'])(
+  'a child that handles %s keeps its own status and last words',
+  async (signal) => {
+    const run = await startWaiting(
+      `trap 'echo bye; exit 7' ${signal}; echo $$ > ready; while :; do sleep 0.05; done`,
+    );
+    run.child.kill(`SIG${signal}`);
+    expect(await run.result).toMatchObject({ exitCode: 7, stdout: 'bye\n' });
+  },
+);
 
 test('a child that ignores SIGTERM is killed', async () => {
   const run = await startWaiting(`trap '' TERM; echo $$ > ready; sleep 60`);
@@ -50,7 +53,6 @@ test('a signal to the whole group reaches the child once', async () => {
     process.on("SIGINT", () => { count++; setTimeout(() => { console.log(count); process.exit(); }, 600); });
     fs.writeFileSync("ready", process.pid + "\\n"); setTimeout(() => {}, 60000);`;
   const run = await startWaiting(`exec node -e '${script}'`, { detached: true });
-  await untilSettled(run.box);
   process.kill(-run.child.pid, 'SIGINT');
   expect((await run.result).stdout).toBe('1\n');
 });
@@ -59,7 +61,7 @@ test.each([[[]], [['--timeout', '1h']]])(
   'SIGKILL of spill %j ends the child and leaves the output readable',
   async (flags) => {
     const run = await startWaiting('echo step1; echo $$ > ready; exec sleep 60', { flags });
-    await untilSettled(run.box);
+    await untilSaving(run.box);
     const part = join(
       run.box.store,
       run.box.storeFiles().find((file) => file.endsWith('.txt.part')),
@@ -84,14 +86,44 @@ test('--timeout ends the descendants too, and gives 124', async () => {
 
 test('a timeout with little output says so on stderr', async () => {
   const result = await sandbox().spill(['--timeout', '200ms', 'sleep', '60']);
-  expect(result).toMatchObject({ exitCode: 124, stdout: '', stderr: expect.stringContaining('timed out') });
+  expect(result).toMatchObject({
+    exitCode: 124,
+    stdout: '',
+    stderr: expect.stringMatching(/timed out.*no output for the last \d/),
+  });
+});
+
+test('a timeout says how long the command had been silent', async () => {
+  const { stdout } = await sandbox().spill(['--timeout', '2s', '-c', 'seq 9000; exec sleep 60']);
+  expect(stdout).toMatch(/no output for the last \d\.\ds/);
+});
+
+test('TERM ends the descendants too', async () => {
+  const run = await startWaiting('sleep 60 & echo $! > ready; wait');
+  run.child.kill('SIGTERM');
+  await run.result;
+  expect(isAlive(run.pid)).toBe(false);
+});
+
+test.each([
+  ['TERM', 143],
+  ['KILL', 137],
+])('%s to the command’s parent ends the command', async (signal, exitCode) => {
+  const run = await startWaiting('echo step1; echo $PPID > ready; exec sleep 60');
+  process.kill(run.pid, `SIG${signal}`);
+  expect(await run.result).toMatchObject({ exitCode, stdout: 'step1\n' });
+});
+
+test('under nohup, a hang-up ends neither spill nor the command', async () => {
+  const line = `nohup spill -- sh -c 'kill -HUP 0; sleep 0.3; echo lived'`;
+  expect((await sandbox().sh(`trap : HUP; ${line}; echo $?`, { detached: true })).stdout).toBe('lived\n0\n');
 });
 
 test('an interrupted pipe still prints what came', async () => {
   const box = sandbox();
   const run = box.start([], { input: null });
   run.child.stdin.write('step1\n');
-  await untilSettled(box);
+  await untilSaving(box);
   run.child.kill('SIGTERM');
   expect(await run.result).toMatchObject({ signal: 'SIGTERM', stdout: 'step1\n' });
 });

@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs';
-import { processStat } from '../../src/store/owner.js';
+import { listProcesses } from '../../src/capture/process-tree.js';
+import { isWindows } from './platform.js';
 import { until } from './sandbox.js';
 
 /** An orphan may stay a zombie in a container, and that is dead enough. */
 export function isAlive(pid) {
   try {
     process.kill(pid, 0);
-    return processStat(pid)?.state !== 'Z';
+    return isWindows || listProcesses().some((entry) => entry.pid === pid);
   } catch {
     return false;
   }

@@ -9,25 +9,30 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished, vi } from 'vitest';
+import { isWindows } from './platform.js';
 
 export const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
 export const SPILL = join(PROJECT, 'bin/spill.js');
 
 /** A folder to work in, with its own home, temporary folder and store, and the built `spill` on its PATH. */
 export function sandbox(extraEnv = {}) {
-  const top = realpathSync(mkdtempSync(join(tmpdir(), 'spill-test-')));
+  const top = realpathSync.native(mkdtempSync(join(tmpdir(), 'spill-test-')));
   onTestFinished(() => rmSync(top, { recursive: true, force: true, maxRetries: 5 }));
   const [cwd, home, tmp, bin] = ['work', 'home', 'tmp', 'bin'].map((name) => {
     mkdirSync(join(top, name));
     return join(top, name);
   });
-  symlinkSync(SPILL, join(bin, 'spill'));
+  // Windows lets few users make a link, and Git Bash runs a script with no extension.
+  if (isWindows) writeFileSync(join(bin, 'spill'), `#!/bin/sh\nexec node '${SPILL}' "$@"\n`);
+  else symlinkSync(SPILL, join(bin, 'spill'));
   const store = join(top, 'store');
-  const PATH = [bin, dirname(process.execPath), process.env.PATH].join(':');
-  const env = { PATH, HOME: home, TMPDIR: tmp, LANG: 'C.UTF-8', SPILL_DIR: store, ...extraEnv };
+  const PATH = [bin, dirname(process.execPath), process.env.PATH].join(delimiter);
+  const { SystemRoot, ComSpec, PATHEXT } = process.env;
+  const system = isWindows ? { SystemRoot, ComSpec, PATHEXT, USERPROFILE: home, TEMP: tmp } : {};
+  const env = { PATH, HOME: home, TMPDIR: tmp, LANG: 'C.UTF-8', SPILL_DIR: store, ...system, ...extraEnv };
 
   const launch = (program, args, options = {}) =>
     track(spawn(program, args, { cwd, ...options, env: { ...env, ...options.env } }), options.input);
@@ -77,7 +82,11 @@ export function filesUnder(folder) {
   try {
     return readdirSync(folder, { recursive: true, withFileTypes: true })
       .filter((entry) => !entry.isDirectory())
-      .map((entry) => join(entry.parentPath ?? entry.path, entry.name).slice(folder.length + 1))
+      .map((entry) =>
+        join(entry.parentPath ?? entry.path, entry.name)
+          .slice(folder.length + 1)
+          .replaceAll(sep, '/'),
+      )
       .sort();
   } catch (error) {
     if (error.code === 'ENOENT') return [];
