@@ -55,9 +55,12 @@ export const hasReaderGone = (fd: number): boolean => readersGone.has(fd);
 /** The first error that kept output from its reader. */
 export const writeFailure = (): unknown => failure;
 
-export function printJson(value: unknown): void {
+export function printJson(value: unknown): boolean {
   // JSON.stringify leaves DEL, the C1 controls and the Unicode line ends as they are, and a CI runner obeys `##[`.
-  print(STDOUT, `${JSON.stringify(value).replace(/[\x7f-\x9f\u2028\u2029]|#(?=#\[)/g, unicodeEscape)}\n`);
+  return print(
+    STDOUT,
+    `${JSON.stringify(value).replace(/[\x7f-\x9f\u2028\u2029]|#(?=#\[)/g, unicodeEscape)}\n`,
+  );
 }
 
 export function isTerminal(fd: number): boolean {
