@@ -12,20 +12,27 @@ const program = new Command('npm run score --')
   .option('--budget <tokens>', 'the budget of each excerpt', '2000')
   .option('--only <text>', 'only logs whose path contains this', '')
   .option('--misses', 'list the first missed line of each log')
+  .option('--show', 'print each excerpt')
+  .option('--by-runner', 'give the figures of each tool too')
   .showHelpAfterError()
   .parse();
 const [corpus] = program.args as [string];
-const { budget, only, misses } = program.opts<{ budget: string; only: string; misses?: boolean }>();
+const { budget, only, misses, show, byRunner } = program.opts<{
+  budget: string;
+  only: string;
+  misses?: boolean;
+  show?: boolean;
+  byRunner?: boolean;
+}>();
 
 async function score(testCase: Case, earlierLog?: string): Promise<Result> {
   const dir = mkdtempSync(join(tmpdir(), 'spill-score-'));
   const options = { dir, budget, label: 'build', trust: 'first-party-user-defined' };
   try {
     if (earlierLog) await excerpt(readLog(corpus, earlierLog), { ...options, exitCode: 0 });
-    return measure(
-      testCase,
-      (await excerpt(readLog(corpus, testCase.log), { ...options, exitCode: 1 })).text,
-    );
+    const reply = await excerpt(readLog(corpus, testCase.log), { ...options, exitCode: 1 });
+    if (show) console.log(`${testCase.log}\n${reply.text}`);
+    return measure(testCase, reply);
   } finally {
     rmSync(dir, { recursive: true });
   }
@@ -40,7 +47,12 @@ for (const testCase of cases.filter(({ log }) => log.includes(only))) {
   if (testCase.passing) afterPass.push(await score(testCase, testCase.passing));
 }
 
+const runners = byRunner ? [...new Set(cases.flatMap(({ runner }) => runner ?? []))] : [];
 const groups: Record<string, Result[]> = {
+  ...Object.fromEntries(
+    runners.map((name) => [name, results.filter(({ testCase }) => testCase.runner === name)]),
+  ),
+  'one failure': results.filter(({ testCase }) => testCase.failing_total === 1),
   tuning: results.filter(({ testCase }) => !heldOut.has(testCase)),
   'held out': results.filter(({ testCase }) => heldOut.has(testCase)),
   all: results,
@@ -49,7 +61,8 @@ const groups: Record<string, Result[]> = {
 };
 for (const [name, group] of Object.entries(groups)) {
   if (group.length > 0) console.log(summarize(name, group));
-  if (!misses || name === 'tuning' || name === 'held out') continue;
+  // The misses of held-out logs stay unseen, so that no rule is made to fit them.
+  if (!misses || name !== 'tuning') continue;
   for (const { testCase, missed } of group)
     if (missed[0])
       console.log(

@@ -18,12 +18,14 @@ const PRICE_STEPS = 11;
 const FULL_SHARE = 0.98;
 
 /**
- * The passages with the most value for about `room`. At a given price per unit of cost, one pass finds the
- * best ones exactly, so this looks for the lowest price at which they fit.
+ * The passages that are worth more than `minPrice` for each unit of their cost. At a given price, one pass finds
+ * the best ones exactly. If they cost more than `room`, this looks for the lowest price at which they fit.
  */
-export function bestPassages(items: PricedItems, room: number): Passage[] {
+export function bestPassages(items: PricedItems, room: number, minPrice = 1e-7): Passage[] {
+  const atMinPrice = buyAt(items, minPrice);
+  if (atMinPrice.cost <= room) return passagesOf(atMinPrice);
   let best: Purchase | undefined;
-  let [low, high] = [-16, 1];
+  let [low, high] = [Math.log(minPrice), 1];
   for (let step = 0; step < PRICE_STEPS && (best?.cost ?? 0) < room * FULL_SHARE; step++) {
     const logPrice = (low + high) / 2;
     const purchase = buyAt(items, Math.exp(logPrice));

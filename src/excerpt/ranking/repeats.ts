@@ -1,8 +1,14 @@
 import type { FailureBlock } from '../../failures/general/blocks.js';
 import type { Line } from '../../failures/general/lines.js';
 import type { Sample } from '../../failures/general/sample.js';
-import { declaresFailure } from '../../failures/general/signals.js';
+import { declaresFailure, MAX_JUDGED_LENGTH } from '../../failures/general/signals.js';
+import { parseLocation } from '../../failures/location.js';
+import type { Cost } from '../../reply/cost.js';
+import { cleanText } from '../../text/clean.js';
 import { formatCount, oneLine } from '../../text/format.js';
+import { readBytes } from '../../text/source.js';
+import { addList } from '../failing/lists.js';
+import { countedFiles } from '../failing/wording.js';
 import type { Selection } from '../selection.js';
 
 const FLOOD_COUNT = 25;
@@ -13,12 +19,12 @@ const QUOTE_LENGTH = 48;
 /** A kind as short as `FAILED` or `1)` says nothing of what recurs. */
 const MIN_TELLING_LENGTH = 12;
 
-/** Takes all worth from a flood of near-identical failures, but for its first few. True if there was one. */
+/** Takes all worth from a flood of near-identical failures, but for its first few. */
 export function foldFloods(
   lines: readonly Line[],
   blocks: readonly FailureBlock[],
   values: Float64Array,
-): boolean {
+): void {
   const alike = new Map<number, FailureBlock[]>();
   for (const block of blocks) {
     // The second line counts too, since many different failures open with the same words.
@@ -29,27 +35,64 @@ export function foldFloods(
   const floods = [...alike.values()].filter((group) => group.length >= FLOOD_COUNT);
   for (const { head, last } of floods.flatMap((group) => group.slice(KEPT_OF_FLOOD)))
     values.fill(0, head, last + 1);
-  return floods.length > 0;
+}
+
+/** An error that is shown, and that recurs in lines that are not. */
+interface Repeat {
+  count: number;
+  shown: Line[];
+  inTail: Line[];
+}
+
+/** The commonest of the chosen errors. */
+function repeatsOf(selection: Selection, { lines, tailStart, earlier }: Sample): [string, Repeat][] {
+  const kinds = new Map<string, Repeat>();
+  for (const line of lines) {
+    if (!declaresFailure(line.traits) || line.kind.length < MIN_TELLING_LENGTH) continue;
+    const kind = kinds.get(line.kind) ?? { count: earlier.get(line.kind)?.count ?? 0, shown: [], inTail: [] };
+    kinds.set(line.kind, kind);
+    if (line.number >= tailStart) {
+      kind.count++;
+      kind.inTail.push(line);
+    }
+    if (selection.has(line.number)) kind.shown.push(line);
+  }
+  return [...kinds]
+    .filter(
+      ([, { count, shown }]) => shown.length > 0 && count >= Math.max(MIN_NOTED_COUNT, shown.length * 2),
+    )
+    .sort(([, a], [, b]) => b.count - a.count)
+    .slice(0, MAX_NOTES);
 }
 
 /** Says how often the commonest of the chosen errors occur in the whole output. */
-export function noteRepeats(
-  selection: Selection,
-  { lines, tailStart, earlierCounts, countedAll }: Sample,
-): void {
-  const kinds = new Map<string, { count: number; shown: Line[] }>();
-  for (const line of lines) {
-    if (!declaresFailure(line.traits) || line.kind.length < MIN_TELLING_LENGTH) continue;
-    const kind = kinds.get(line.kind) ?? { count: earlierCounts.get(line.kind) ?? 0, shown: [] };
-    kinds.set(line.kind, kind);
-    if (line.number >= tailStart) kind.count++;
-    if (selection.has(line.number)) kind.shown.push(line);
+export function noteRepeats(selection: Selection, sample: Sample, limit: Cost): void {
+  for (const [, { count, shown }] of repeatsOf(selection, sample))
+    selection.addNote(
+      (shown[0] as Line).number,
+      repeatNote((shown[0] as Line).text, count, sample.countedAll),
+      limit,
+    );
+}
+
+/** Where one error floods many files, names the files. */
+export function listFloodFiles(selection: Selection, sample: Sample, limit: Cost): void {
+  const { source } = selection.view;
+  const textAt = (offset: number) =>
+    cleanText(readBytes(source, offset, offset + MAX_JUDGED_LENGTH)).split('\n', 1)[0] as string;
+  for (const [kind, { count, shown, inTail }] of repeatsOf(selection, sample)) {
+    const { text, number } = shown[0] as Line;
+    if (count < FLOOD_COUNT || !parseLocation(text)) continue;
+    const texts = [
+      ...(sample.earlier.get(kind)?.offsets ?? []).map(textAt),
+      ...inTail.map((line) => line.text),
+    ];
+    const items = countedFiles(texts.flatMap((each) => parseLocation(each)?.file ?? []));
+    const opening =
+      texts.length < count ? `${formatCount(texts.length)} of its kind are in: ` : 'its kind is in: ';
+    if (items.length > KEPT_OF_FLOOD)
+      addList(selection, { line: number + 1, opening, items, separator: ', ' }, limit);
   }
-  const repeated = [...kinds.values()]
-    .filter(({ count, shown }) => shown.length > 0 && count >= Math.max(MIN_NOTED_COUNT, shown.length * 2))
-    .sort((a, b) => b.count - a.count);
-  for (const { count, shown } of repeated.slice(0, MAX_NOTES))
-    selection.addNote((shown[0] as Line).number, repeatNote((shown[0] as Line).text, count, countedAll));
 }
 
 export function repeatNote(text: string, count: number, isExact: boolean): string {

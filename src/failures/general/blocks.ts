@@ -78,7 +78,7 @@ function blockEnd(lines: readonly Line[], headAt: number): number {
     if (line.indent < 0 && at - last <= MAX_BLANK_LINES) continue;
     if (line.indent < 0) break;
     const previous = lines[last] as Line;
-    const isQuoted = line.number === previous.number + 1 && MESSAGE_MARGIN.test(line.text);
+    const isQuoted = line.position === previous.position + 1 && MESSAGE_MARGIN.test(line.text);
     const isPart =
       declaresFailure(line.traits) && !(line.traits & DETAIL)
         ? restatesFailure(head, previous, line)
@@ -93,7 +93,7 @@ function blockEnd(lines: readonly Line[], headAt: number): number {
 
 /** Whether a second alarming line is about the same failure, and does not start the next. */
 function restatesFailure(head: Line, previous: Line, line: Line): boolean {
-  const adjoins = line.number === previous.number + 1;
+  const adjoins = line.position === previous.position + 1;
   if (line.traits & RAISED) return true;
   if (head.traits & TOTALS) return false;
   // Lines with the same opening are a list of failures.
@@ -107,7 +107,7 @@ function continues(head: Line, previous: Line, line: Line, depth: number, next?:
   const { traits } = line;
   if (traits & DETAIL) return true;
   if (traits & PASS) return false;
-  const adjoins = line.number === previous.number + 1;
+  const adjoins = line.position === previous.position + 1;
   const isDeeper = line.indent > depth;
   // A numbered failure's message comes next, whatever it sounds like.
   if (adjoins && previous === head && NUMBERED.test(head.text)) return true;

@@ -1,10 +1,14 @@
 import { stableText } from '../../text/stable-text.js';
 import type { View } from '../../text/view.js';
+import type { ExplainedFailure, LineRange } from '../failure.js';
+import { kindOfMessage, numberKinds } from '../kind.js';
 import { parseLocation } from '../location.js';
 import { type FailureBlock, findBlocks } from './blocks.js';
 import { BARE_POSITION, headingOf } from './heading.js';
 import type { Line } from './lines.js';
+import { takeSample } from './sample.js';
 import { COMPARISON, DETAIL, EXIT, LIBRARY, LOCATION, RULE, TOTALS } from './signals.js';
+import { stagesOf } from './steps.js';
 
 /** One thing that went wrong in a run, however often the output mentions it. */
 export interface Failure {
@@ -17,6 +21,7 @@ export interface Failure {
 }
 
 interface Report extends Failure {
+  failure: Omit<ExplainedFailure, 'kind'>;
   head: Line;
   hasLocation: boolean;
   isSummary: boolean;
@@ -30,7 +35,22 @@ const COMPILER_LABEL = /\berror(?:\[\w+\]| [A-Z]+\d+)?:/;
 const SUITE_FAILED = /\b\d+ sub\w+ failed/;
 const NOT_A_NAME = /^(?:fail\w*|errors?|not|ok|tests?|npm|err)$/;
 
-export function findFailures(view: View, lines: readonly Line[]): Failure[] {
+/** Far more than an excerpt reads, since the failures are listed and compared. */
+const SAMPLE = { tailLines: 5000, places: 600, placesPerKind: 200 };
+/** `FAIL adds`, `✗ adds`, `not ok 3 - adds` and `1) adds` name a test. `FAIL: x` and `ERROR x` may say anything. */
+const TEST_MARK = /^\s*(?:(?:--- )?FAIL(?:ED)?:? |[✗✘✖✕❌×●] ?|not ok \d* ?(?:- )?|\d+\) )\s*/u;
+
+/** The failures that some ranges of an output seem to hold, going by words and layout alone. */
+export function readGeneralFailures(view: View, within: readonly LineRange[]): ExplainedFailure[] {
+  const { lines } = takeSample(view, SAMPLE, [], within);
+  const stages = stagesOf(lines);
+  const telling = lines.filter((_, at) => stages[at] === 'unknown' || stages[at] === 'failed');
+  const failures = findFailures(view, telling).map(({ failure }) => failure);
+  const kinds = numberKinds(failures.map(({ message }) => kindOfMessage(message ?? '')));
+  return failures.map((failure, at) => ({ ...failure, kind: kinds[at] as number }));
+}
+
+export function findFailures(view: View, lines: readonly Line[]): Report[] {
   const reports = findBlocks(lines).map((block) => reportOf(view, lines, block));
   const specific = reports.filter(({ isSummary }) => !isSummary);
   const located = withoutEchoes(specific.filter(({ hasLocation }) => hasLocation));
@@ -82,7 +102,35 @@ function reportOf(view: View, lines: readonly Line[], { head: headAt, last, titl
     ...messages.filter(isValue),
     ...written,
   ];
+  const isTest = TEST_MARK.test(head.text);
+  const message = isTest ? messages.find((line) => line !== name) : head;
+  const names = isTest
+    ? [head.text.replace(TEST_MARK, ''), name?.text.slice(0, -1)]
+    : [lines[title ?? -1]?.text.replace(/^[\s_-]+|[\s_-]+$/g, '')];
+  const place =
+    parseLocation(location?.text ?? '') ??
+    (above && title === undefined
+      ? { file: above.text.trim(), line: Number.parseInt(head.text, 10) }
+      : undefined);
   return {
+    failure: {
+      name: names.flatMap((part) => part?.trim() || []).join(' ') || null,
+      message: message?.text.trim() ?? null,
+      file: place?.file ?? null,
+      line: place?.line ?? null,
+      first: (lines[title ?? headAt] as Line).number,
+      last: (lines[last] as Line).number,
+      evidence: {
+        name: isTest ? head.number : above?.number,
+        message: message?.number,
+        place: location?.number,
+        details: [
+          ...new Set(
+            [name, marked, ...messages.filter(isValue), ...messages].flatMap((line) => line?.number ?? []),
+          ),
+        ],
+      },
+    },
     head,
     lines: [...new Set(telling.flatMap((line) => line?.number ?? []))],
     subject: [

@@ -1,4 +1,5 @@
 import { cleanText } from '../../text/clean.js';
+import { lanesOf } from '../../text/lanes.js';
 import { readBytes } from '../../text/source.js';
 import type { View } from '../../text/view.js';
 import { indentOf, type Line } from './lines.js';
@@ -14,9 +15,11 @@ export function headingOf(view: View, line: Line): { number: number; text: strin
   const isPosition = BARE_POSITION.test(line.text);
   const end = view.span(line.number).start - 1;
   const start = Math.max(0, end - (isPosition ? FAR_BYTES : NEAR_BYTES));
+  const lanes = lanesOf(view);
   const above = cleanText(readBytes(view.source, start, end))
     .split('\n')
-    .slice(start > 0 ? 1 : 0);
+    .slice(start > 0 ? 1 : 0)
+    .map((text) => (lanes.nameOf(text) === line.lane ? lanes.strip(text) : ''));
   // Right-aligned numbers shift a line by a column or two, so only the margin counts as less for those.
   const limit = isPosition ? 1 : line.indent;
   const at = above.findLastIndex((text) => indentOf(text) >= 0 && indentOf(text) < limit);

@@ -1,5 +1,6 @@
 import { cleanText } from '../../text/clean.js';
 import { fingerprint } from '../../text/fingerprint.js';
+import { lanesOf } from '../../text/lanes.js';
 import { readBytes } from '../../text/source.js';
 import type { View } from '../../text/view.js';
 import { kindOf } from '../kind.js';
@@ -9,9 +10,15 @@ import { MAX_JUDGED_LENGTH, RAISED, traitsOf, VERDICT } from './signals.js';
 /** A line that has been read and judged. */
 export interface Line {
   number: number;
-  /** Cleaned, and cut to what the signals look at. */
+  /** One more than that of the line that its task printed before it. Without lanes, it is `number`. */
+  position: number;
+  lane: string;
+  /** Cleaned, without its lane's prefix, and cut to what the signals look at. */
   text: string;
+  /** Of the whole cleaned line. */
+  length: number;
   traits: number;
+  alarm: number;
   /** Empty for a line that raises no alarm. */
   kind: string;
   /** -1 for a blank line. */
@@ -32,23 +39,27 @@ export function readLines(view: View, first: number, last: number, lines: Line[]
     readLines(view, middle + 1, last, lines);
     return;
   }
+  const lanes = lanesOf(view);
   const bytes = readBytes(view.source, start, isTooLong ? start + MAX_JUDGED_LENGTH : end);
-  const texts = isTooLong ? [view.text(first, MAX_JUDGED_LENGTH)] : cleanText(bytes).split('\n');
+  const wholeTexts = isTooLong ? [view.text(first, MAX_JUDGED_LENGTH)] : cleanText(bytes).split('\n');
   const raws = bytes.toString('latin1').split('\n');
   for (let at = 0, offset = 0; at < raws.length; at++) {
     const raw = raws[at] as string;
-    const text = (texts[at] ?? '').slice(0, MAX_JUDGED_LENGTH).trimEnd();
+    const whole = wholeTexts[at] ?? '';
+    const prefixLength = lanes.prefixOf(whole).length;
+    const text = whole.slice(prefixLength, prefixLength + MAX_JUDGED_LENGTH).trimEnd();
     const indent = indentOf(text);
-    const traits =
-      indent < 0
-        ? 0
-        : traitsOf(text, raw) | (endsTraceback(lines, first + at, indent) ? VERDICT | RAISED : 0);
-    const kind = alarmOf(traits) === 0 ? '' : kindOf(text);
+    const traits = indent < 0 ? 0 : traitsOf(text, raw);
+    const alarm = alarmOf(traits);
     lines.push({
       number: first + at,
+      position: first + at,
+      lane: prefixLength > 0 ? lanes.nameOf(whole) : '',
       text,
+      length: isTooLong ? end - start : whole.length,
       traits,
-      kind,
+      alarm,
+      kind: alarm === 0 ? '' : kindOf(text),
       indent,
       fingerprint: fingerprint(bytes, offset),
     });
@@ -56,20 +67,53 @@ export function readLines(view: View, first: number, last: number, lines: Line[]
   }
 }
 
+/** Brings each task's lines together where tasks are interleaved, and marks what only its neighbours reveal. */
+export function inReadingOrder(lines: readonly Line[]): Line[] {
+  const ordered: Line[] = [];
+  for (let start = 0, end = 1; start < lines.length; end++) {
+    if (followsOn(lines, end)) continue;
+    for (const lane of splitLanes(lines.slice(start, end))) {
+      let position = (ordered.at(-1)?.position ?? 0) + 2;
+      for (const line of lane) ordered.push(Object.assign(line, { position: position++ }));
+    }
+    start = end;
+  }
+  ordered.forEach((line, at) => {
+    if (line.text.startsWith('Traceback (', line.indent)) markRaised(ordered, at);
+  });
+  return ordered;
+}
+
+/** The lane that ends last comes last. Where most lines have no prefix, the others only look as if they had one. */
+function splitLanes(stretch: Line[]): Line[][] {
+  if (stretch.filter(isInTask).length * 2 < stretch.length) return [stretch];
+  const lanes = new Map<string, Line[]>();
+  for (const line of stretch) if (!lanes.get(line.lane)?.push(line)) lanes.set(line.lane, [line]);
+  return [...lanes.values()].sort((a, b) => (a.at(-1) as Line).number - (b.at(-1) as Line).number);
+}
+
+/** `@` is the lane of lines that have only a clock before them. */
+export function isInTask({ lane }: Line): boolean {
+  return lane !== '' && lane !== '@';
+}
+
 /** A traceback's exception comes after its frames, and may have any name. */
-function endsTraceback(above: readonly Line[], number: number, indent: number): boolean {
-  let at = above.length - 1;
-  if (above[at]?.number !== number - 1) return false;
-  while (at > 0 && (above[at] as Line).indent > indent) at--;
-  const opener = above[at] as Line;
-  return at < above.length - 1 && opener.indent === indent && opener.text.startsWith('Traceback (', indent);
+function markRaised(lines: Line[], opener: number): void {
+  const { indent } = lines[opener] as Line;
+  let at = opener + 1;
+  while (followsOn(lines, at) && (lines[at] as Line).indent > indent) at++;
+  const raised = lines[at];
+  if (at === opener + 1 || !followsOn(lines, at) || raised?.indent !== indent) return;
+  raised.traits |= VERDICT | RAISED;
+  raised.alarm = alarmOf(raised.traits);
+  raised.kind = kindOf(raised.text);
 }
 
 export function indentOf(text: string): number {
   return text.search(/\S/);
 }
 
-/** Whether the line at a position comes straight after the one before it in the list. */
+/** Whether the line at a place in the list was printed straight after the one before it. */
 export function followsOn(lines: readonly Line[], at: number): boolean {
-  return at > 0 && at < lines.length && (lines[at - 1] as Line).number + 1 === (lines[at] as Line).number;
+  return at > 0 && at < lines.length && (lines[at - 1] as Line).position + 1 === (lines[at] as Line).position;
 }

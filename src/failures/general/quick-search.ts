@@ -1,5 +1,6 @@
 import { cleanText } from '../../text/clean.js';
 import { fingerprint } from '../../text/fingerprint.js';
+import type { Lanes } from '../../text/lanes.js';
 import type { Span } from '../../text/long-line.js';
 import { type Block, type ByteSource, LF, lineBlocks } from '../../text/source.js';
 import { kindOf } from '../kind.js';
@@ -36,7 +37,12 @@ const OTHER_PRICE = { repeated: 200, judged: 4000 };
 const MAX_JUDGED_LINES = 30_000;
 
 /** Looks for alarming lines in some stretches of an output. */
-export function searchForAlarms(source: ByteSource, spans: Span[], offsetsPerKind: number): SearchResult {
+export function searchForAlarms(
+  source: ByteSource,
+  spans: Span[],
+  offsetsPerKind: number,
+  lanes?: Lanes,
+): SearchResult {
   const byKind = new Map<string, AlarmingLines>();
   const byFingerprint = new Map<number, AlarmingLines | null>();
   const spent = new Int32Array(RATION_SLOTS);
@@ -62,7 +68,7 @@ export function searchForAlarms(source: ByteSource, spans: Span[], offsetsPerKin
       }
       if (isNew) {
         const raw = bytes.subarray(lineStart, Math.min(lineEnd, lineStart + MAX_LINE_BYTES));
-        alike = judge(raw, byKind, () => (kindsBySlot[slot] as number)++);
+        alike = judge(raw, lanes, byKind, () => (kindsBySlot[slot] as number)++);
         byFingerprint.set(print, alike);
       }
       if (alike && alike.count++ < offsetsPerKind) alike.offsets.push(offset + lineStart);
@@ -82,10 +88,12 @@ function* blocksOf(source: ByteSource, spans: Span[]): Generator<Block> {
 
 function judge(
   raw: Buffer,
+  lanes: Lanes | undefined,
   byKind: Map<string, AlarmingLines>,
   nextRank: () => number,
 ): AlarmingLines | null {
-  const text = cleanText(raw).trimEnd();
+  const whole = cleanText(raw).trimEnd();
+  const text = lanes?.strip(whole) ?? whole;
   const traits = traitsOf(text, raw.toString('latin1'));
   if (alarmOf(traits) < MIN_ALARM) return null;
   const kind = kindOf(text);

@@ -1,19 +1,23 @@
+import { lanesOf } from '../../text/lanes.js';
+import { unmasked } from '../../text/source.js';
 import type { View } from '../../text/view.js';
+import type { LineRange } from '../failure.js';
 import { familiesOf } from '../kind.js';
 import { alarmOf } from './alarm.js';
 import { findBlocks, MAX_BLANK_LINES, MAX_BLOCK_LINES } from './blocks.js';
-import { type Line, readLines } from './lines.js';
+import { inReadingOrder, isInTask, type Line, readLines } from './lines.js';
 import { type SearchResult, searchForAlarms } from './quick-search.js';
-import { declaresFailure } from './signals.js';
+import { rangesInBoth, startOfLast } from './ranges.js';
+import { declaresFailure, EXIT } from './signals.js';
 
 /** The part of an output that is read line by line. Its size does not depend on the output's. */
 export interface Sample {
-  /** In order, with jumps in their numbers where lines were passed over. */
+  /** In order within each lane, with jumps where lines were passed over. */
   lines: Line[];
   /** Every line from here on is in the sample. */
   tailStart: number;
-  /** How many lines of each kind the quick search found before `tailStart`. */
-  earlierCounts: Map<string, number>;
+  /** The lines of each kind that the quick search found before `tailStart`: how many, and where the first are. */
+  earlier: Map<string, { count: number; offsets: number[] }>;
   /** False if those counts may be low. */
   countedAll: boolean;
   /** Whether every error that the search found is in the sample. */
@@ -30,7 +34,12 @@ export interface SampleSize {
 /** After this many kinds that look alike, the next is worth half. */
 const CROWD = 100;
 const LINES_BEFORE_PLACE = 10;
+const LINES_BEFORE_EXIT = 40;
 const LINES_AFTER_PLACE = 30;
+/** Other tasks' lines come between those of a report in a lane. */
+const LINES_AFTER_PLACE_IN_LANE = 200;
+/** Enough to list the files of a flood. */
+const OFFSETS_PER_KIND = 500;
 
 /** Several times what an excerpt can show, within a bound on time and memory. */
 export function sampleSizeFor(budgetTokens: number): SampleSize {
@@ -38,78 +47,86 @@ export function sampleSizeFor(budgetTokens: number): SampleSize {
   return { tailLines: 800 * scale, places: 48 * scale, placesPerKind: 4 * scale };
 }
 
-/** Reads the end of an output, and round the most alarming places before that and the lines `alsoAt`. */
-export function takeSample(view: View, size: SampleSize, alsoAt: readonly number[] = []): Sample {
-  const tailStart = Math.max(1, view.lineCount - size.tailLines + 1);
-  const found = searchForAlarms(
-    view.source,
-    [{ start: 0, end: view.span(tailStart).start }],
-    size.placesPerKind,
-  );
-  const places = rankPlaces(found);
-  const placeLines = places.slice(0, size.places).map(({ offset }) => view.lineAt(offset));
-  const ranges = [...placeLines, ...alsoAt]
-    .map((line) => ({
-      first: line - LINES_BEFORE_PLACE,
-      last: Math.min(view.lineCount, line + LINES_AFTER_PLACE),
-    }))
-    .concat({ first: tailStart, last: view.lineCount })
-    .sort((a, b) => a.first - b.first);
+/** Reads the end of the ranges `within`, and round the most alarming places before that and the lines `alsoAt`. */
+export function takeSample(
+  view: View,
+  size: SampleSize,
+  alsoAt: readonly number[] = [],
+  within: readonly LineRange[] = [{ first: 1, last: view.lineCount }],
+): Sample {
+  const tailStart = startOfLast(size.tailLines, within);
+  const spans = rangesInBoth([{ first: 1, last: tailStart - 1 }], within)
+    .filter(({ first, last }) => first <= last)
+    .map(({ first, last }) => ({ start: view.span(first).start, end: view.span(last).end }));
+  const found = searchForAlarms(unmasked(view.source), spans, OFFSETS_PER_KIND, lanesOf(view));
+  const places = rankPlaces(found, size.placesPerKind);
+  const ranges = [
+    ...places.slice(0, size.places).map(({ offset, traits }) => rangeRound(view.lineAt(offset), traits)),
+    ...alsoAt.map((line) => rangeRound(line, 0)),
+    { first: tailStart, last: view.lineCount },
+  ].sort((a, b) => a.first - b.first);
 
-  const lines: Line[] = [];
-  for (const { first, last } of ranges) {
-    const firstUnread = Math.max(first, (lines.at(-1)?.number ?? 0) + 1);
-    if (firstUnread > last) continue;
-    readLines(view, firstUnread, last, lines);
-    if (last < view.lineCount && endsInsideBlock(lines))
-      readLines(view, last + 1, Math.min(view.lineCount, last + MAX_BLOCK_LINES - LINES_AFTER_PLACE), lines);
+  const read: Line[] = [];
+  const readOn = (range: LineRange) => {
+    for (const { first, last } of rangesInBoth([range], within)) {
+      const firstUnread = Math.max(first, (read.at(-1)?.number ?? 0) + 1);
+      if (firstUnread <= last) readLines(view, firstUnread, last, read);
+    }
+  };
+  for (const range of ranges) {
+    readOn(range);
+    if (range.last < tailStart) readOn({ first: range.last + 1, last: range.last + linesToFinish(read) });
   }
+  const lines = inReadingOrder(read);
   const hasEveryError =
     found.countedAll &&
     places.slice(size.places).every(({ traits }) => !declaresFailure(traits)) &&
     [...found.byKind.values()].every(
-      ({ traits, count, offsets }) => !declaresFailure(traits) || count === offsets.length,
+      ({ traits, count }) => !declaresFailure(traits) || count <= size.placesPerKind,
     );
+  return { lines, earlier: mergeKinds(lines, found), tailStart, countedAll: found.countedAll, hasEveryError };
+}
+
+function rangeRound(line: number, traits: number): LineRange {
   return {
-    lines,
-    earlierCounts: mergeKinds(lines, found),
-    tailStart,
-    countedAll: found.countedAll,
-    hasEveryError,
+    first: line - (traits & EXIT ? LINES_BEFORE_EXIT : LINES_BEFORE_PLACE),
+    last: line + LINES_AFTER_PLACE,
   };
 }
 
-/** Gives errors of one family one kind, and returns the search's counts under those kinds. */
-function mergeKinds(lines: Line[], { byKind }: SearchResult): Map<string, number> {
-  const errors = lines.filter(({ traits }) => declaresFailure(traits));
-  const families = familiesOf(
-    new Set(
-      errors
-        .map(({ kind }) => kind)
-        .concat([...byKind].flatMap(([kind, { traits }]) => (declaresFailure(traits) ? kind : []))),
-    ),
-  );
-  for (const line of errors) line.kind = families.get(line.kind) ?? line.kind;
-  const counts = new Map<string, number>();
-  for (const [kind, { count }] of byKind) {
-    const family = families.get(kind) ?? kind;
-    counts.set(family, (counts.get(family) ?? 0) + count);
-  }
-  return counts;
+/** How many more lines the report that was read last may have. */
+function linesToFinish(lines: readonly Line[]): number {
+  const recent = lines.slice(-LINES_AFTER_PLACE - 1);
+  if (new Set(recent.filter(isInTask).map(({ lane }) => lane)).size > 1) return LINES_AFTER_PLACE_IN_LANE;
+  const block = findBlocks(recent).at(-1);
+  const goesOn = block && block.last > block.head && block.last >= recent.length - 1 - MAX_BLANK_LINES;
+  return goesOn ? MAX_BLOCK_LINES - LINES_AFTER_PLACE : 0;
 }
 
-function endsInsideBlock(lines: readonly Line[]): boolean {
-  const recent = lines.slice(-LINES_AFTER_PLACE - 1);
-  const block = findBlocks(recent).at(-1);
-  return block !== undefined && block.last > block.head && block.last >= recent.length - 1 - MAX_BLANK_LINES;
+/** Gives errors of one family one kind, and returns what the search found under those kinds. */
+function mergeKinds(lines: Line[], { byKind }: SearchResult): Sample['earlier'] {
+  const errors = lines.filter(({ traits }) => declaresFailure(traits));
+  const searched = [...byKind].filter(([, { traits }]) => declaresFailure(traits));
+  const families = familiesOf(
+    new Set([...errors.map(({ kind }) => kind), ...searched.map(([kind]) => kind)]),
+  );
+  for (const line of errors) line.kind = families.get(line.kind) ?? line.kind;
+  const earlier: Sample['earlier'] = new Map();
+  for (const [kind, { count, offsets }] of searched) {
+    const family = earlier.get(families.get(kind) ?? kind) ?? { count: 0, offsets: [] };
+    earlier.set(families.get(kind) ?? kind, family);
+    family.count += count;
+    family.offsets.push(...offsets.slice(0, OFFSETS_PER_KIND - family.offsets.length));
+  }
+  return earlier;
 }
 
 /** Every kind comes before any repeat. Among equals, the first and the last come before those between. */
-function rankPlaces({ byKind }: SearchResult): { offset: number; traits: number }[] {
+function rankPlaces({ byKind }: SearchResult, placesPerKind: number): { offset: number; traits: number }[] {
   return [...byKind.values()]
     .flatMap(({ traits, offsets, rank }, order) => {
       const nearEdge = 1 / (1 + Math.min(order, byKind.size - 1 - order) / 10);
-      return offsets.map((offset, repeat) => ({
+      return offsets.slice(0, placesPerKind).map((offset, repeat) => ({
         offset,
         traits,
         worth: alarmOf(traits) / (1 + repeat + rank / CROWD) + nearEdge / 5,
