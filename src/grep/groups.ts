@@ -1,10 +1,11 @@
 import { detached } from '../text/each-line.js';
 import { lineShape } from '../text/line-shape.js';
 import { locateMatches } from './locate.js';
+import { RareValues } from './rare-values.js';
 import type { SearchRequest } from './request.js';
 import { maxCountArgs, type Search } from './search.js';
 
-/** Lines that differ only in their numbers, times and hashes. With `onlyMatching`, matches that are the same. */
+/** Lines that differ only in their numbers, times and hashes, unless a number is a rare value. With `onlyMatching`, matches that are the same. */
 export interface MatchGroup {
   count: number;
   firstLine: number;
@@ -29,7 +30,8 @@ export async function groupMatches(
   search: Search,
   { options, maxLines, expression }: SearchRequest,
 ): Promise<Grouping> {
-  const groups = new Map<string, MatchGroup>();
+  const groups = new Map<string, MatchGroup & { id: number }>();
+  const rareValues = new RareValues();
   const totals = { lines: 0, ungrouped: 0 };
   let previousLine = 0;
 
@@ -40,12 +42,14 @@ export async function groupMatches(
     const example = text.length > COMPARED_BYTES / 4 ? text.replace(PREVIEW_SUFFIX, '…') : text;
     const key = options.onlyMatching ? example : lineShape(example);
     const group = groups.get(key);
+    const id = group?.id ?? groups.size + 1;
+    if (id <= MAX_GROUPS && !options.onlyMatching) rareValues.add(id, line, example);
     if (group) {
       group.count++;
       group.firstLine = Math.min(group.firstLine, line);
       group.lastLine = Math.max(group.lastLine, line);
     } else if (groups.size < MAX_GROUPS) {
-      groups.set(detached(key), { count: 1, firstLine: line, lastLine: line, example: detached(example) });
+      groups.set(detached(key), { id, count: 1, firstLine: line, lastLine: line, example: detached(example) });
     } else {
       totals.ungrouped++;
     }
@@ -63,6 +67,6 @@ export async function groupMatches(
   }
   return {
     ...totals,
-    groups: [...groups.values()].sort((a, b) => b.count - a.count || a.firstLine - b.firstLine),
+    groups: [...groups.values()].flatMap(({ id, ...group }) => rareValues.split(id, group)).sort((a, b) => b.count - a.count || a.firstLine - b.firstLine),
   };
 }
