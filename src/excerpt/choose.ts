@@ -1,37 +1,83 @@
+import type { Findings } from '../failures/failure.js';
 import { type Sample, sampleSizeFor, takeSample } from '../failures/general/sample.js';
-import { type Outcome, succeeded } from '../outcome.js';
-import { addHeadAndTail, DEFAULT_HEAD_PERCENT } from './head-and-tail.js';
+import type { Outcome } from '../outcome.js';
+import { addCost } from '../reply/cost.js';
+import { shapesOf } from '../text/shapes/shapes.js';
+import { addHeadAndTail, lineAllowanceOf } from './head-and-tail.js';
 import { addEvidence } from './ranking/add-evidence.js';
 import type { Precedent } from './ranking/rank.js';
-import { addRareErrors } from './rare-errors.js';
+import { gapDescriber, UNREAD_NOTE } from './routine/folds.js';
+import { errorWindows } from './routine/huge-lines.js';
+import { kindOfOutput, type OutputKind } from './routine/kind-of-output.js';
+import { type ByteRanges, loneStderrLines, rareLinesIn } from './routine/notable.js';
+import { addContent, addProgress, addServiceMap, type Context } from './routine/replies.js';
+import { latestRound } from './routine/rounds.js';
 import type { Selection } from './selection.js';
 
 export interface Choice {
   outcome: Outcome;
+  /** What the tools' reports say. */
+  findings(): Findings;
   /** Forces a plain head and tail. */
   headPercent?: number;
+  hasOutline?: boolean;
+  /** What was written to stderr, if the streams were apart. */
+  stderrRanges?: ByteRanges;
   /** The output as it was read to compare it with earlier runs, and what they say about its lines. */
   history?: { sample: Sample; precedent?: Precedent };
 }
 
-/** Fills a selection with the lines that suit the outcome. Returns the line to read on from, if one stands out. */
-export function chooseLines(
-  selection: Selection,
-  { outcome, headPercent, history }: Choice,
-): number | undefined {
-  let readFrom: number | undefined;
-  if (headPercent !== undefined) {
-    addHeadAndTail(selection, headPercent);
-  } else if (succeeded(outcome)) {
-    readFrom = addRareErrors(selection);
-    addHeadAndTail(selection, DEFAULT_HEAD_PERCENT);
-  } else {
-    readFrom = addEvidence(
-      selection,
-      history?.sample ?? takeSample(selection.view, sampleSizeFor(selection.room.tokens)),
-      history?.precedent,
-    );
+/** Descriptions of gaps may take this share of the room. */
+const FOLDS_SHARE = 0.04;
+
+/** Fills a selection with the lines that suit the kind of output. Returns the line to read on from, if one stands out. */
+export function chooseLines(selection: Selection, choice: Choice): number | undefined {
+  const { view } = selection;
+  if (choice.headPercent !== undefined) {
+    addHeadAndTail(selection, choice.headPercent);
+    selection.widenLongLines();
+    return undefined;
   }
-  selection.widenLongLines();
+  const kind = choice.hasOutline ? 'quoted' : kindOfOutput(view, choice.outcome, choice.findings);
+  const round = choice.outcome.state === 'running' ? latestRound(view) : undefined;
+  const range = round ?? { first: 1, last: view.lineCount };
+  if (round) selection.addNote(0, 'earlier rounds');
+  if (!shapesOf(view).isWhole) selection.addNote(0, UNREAD_NOTE);
+  if (choice.findings().failures.length === 0 && (kind !== 'quoted' || choice.hasOutline))
+    for (const { line, span } of errorWindows(view))
+      selection.addWindow(line, span, addCost(selection.spent, selection.left, 0.7));
+
+  const stderrLines = loneStderrLines(view, choice.stderrRanges);
+  const readFrom = addLines(selection, kind, choice, { range, stderrLines });
+  if (kind === 'content' || kind === 'quoted') selection.widenLongLines();
+  selection.describeGaps(gapDescriber(view), addCost(selection.spent, selection.room, FOLDS_SHARE));
   return readFrom;
+}
+
+function addLines(
+  selection: Selection,
+  kind: OutputKind,
+  choice: Choice,
+  context: Context,
+): number | undefined {
+  switch (kind) {
+    case 'progress':
+      return addProgress(selection, context, choice.findings().totals);
+    case 'service':
+      return addServiceMap(selection, context);
+    case 'content':
+    case 'quoted':
+      return addContent(selection, context, kind === 'quoted');
+    case 'failure':
+    case 'reported': {
+      const { view } = selection;
+      const limit = addCost(selection.spent, selection.room, 0.1);
+      for (const { line } of [...context.stderrLines, ...rareLinesIn(view)])
+        selection.add(line, lineAllowanceOf(selection), limit);
+      const sample = choice.history?.sample ?? takeSample(view, sampleSizeFor(selection.room.tokens));
+      const readFrom = addEvidence(selection, sample, choice.history?.precedent);
+      selection.widenLongLines();
+      return readFrom;
+    }
+  }
 }

@@ -81,12 +81,17 @@ test('paths are counted by folder', async () => {
   const { title, rows } = await outlineOf(PATHS);
   expect(title).toMatch(/^902 paths/);
   expect(rows).toEqual(
-    expect.arrayContaining(['docs/ 1 path, from line 902', 'packages/part3/src/ 180 paths, from line 4']),
+    expect.arrayContaining([
+      'docs/ 1 path, from output line 902',
+      'packages/part3/src/ 180 paths, from output line 4',
+    ]),
   );
 });
 
 test('matches are counted by file', async () => {
-  expect((await outlineOf(MATCHES)).rows).toContain('packages/part1/src/module1.ts 90 matches, from line 2');
+  expect((await outlineOf(MATCHES)).rows).toContain(
+    'packages/part1/src/module1.ts 90 matches, from output line 2',
+  );
 });
 
 describe('one JSON value', () => {
@@ -168,4 +173,56 @@ test('damaged structure never breaks the budget or the counts', async () => {
       },
     ),
   );
+});
+
+describe('source code and Markdown', () => {
+  const padded = (text, filler) => text.replaceAll('…', filler.repeat(200).trimEnd());
+
+  test.each([
+    [
+      'Python',
+      'import os\n\nclass Cart:\n    def total(self):\n…\n\nasync def main(\n    a,\n):\n…\n',
+      '        rate = compute(1)\n',
+      ['3-204: class Cart', '4-204: def total', '206-408: def main'],
+    ],
+    [
+      'TypeScript',
+      'export class Cart {\n  private total(a: number): number {\n…\n  }\n}\n\nconst main = async () => {\n…\n};\n',
+      '    if (ready) compute(1);\n',
+      ['1-204: class Cart', '2-203: total', '206-407: const main'],
+    ],
+    [
+      'Go',
+      'type Cart struct {\n}\nfunc (c *Cart) Total() int {\n…\n}\nfunc main() {\n…\n}\n',
+      '\trate := compute(1000)\n',
+      ['1-2: type Cart', '3-204: func (c *Cart) Total', '205-406: func main'],
+    ],
+    [
+      'C',
+      'struct cart {\n};\nstatic int total(struct cart *c)\n{\n…\n}\nint main(void) {\n…\n}\n',
+      '\tcompute(1000, "some text");\n',
+      ['1-2: struct cart', '3-205: int total', '206-407: int main'],
+    ],
+    [
+      'Markdown',
+      '# Shop\n\n## Install\n\n```sh\n# not a heading\n```\n…\n\n## Use\n…\n',
+      'Some words about the shop.\n',
+      ['1-409: # Shop', '3-208: ## Install', '209-409: ## Use'],
+    ],
+  ])('%s lists its parts with their lines', async (_, text, filler, rows) => {
+    const outline = await outlineOf(padded(text, filler));
+    expect(outline.rows).toEqual(rows);
+    expect(outline.title).toContain('lines of the saved output');
+  });
+});
+
+test('JSON is outlined across blocks, whatever its strings hold', async () => {
+  for (const piece of ['\\', '"', 'é\n']) {
+    const { rows } = await outlineOf(JSON.stringify({ log: piece.repeat(70_001), last: [-1.5e30] }));
+    expect(rows.slice(1)).toEqual([
+      `.log: string, such as ${JSON.stringify(`${piece.repeat(40).slice(0, 40)}…`)}`,
+      '.last: array of 1 item',
+      '.last[]: number, such as -1.5e+30',
+    ]);
+  }
 });

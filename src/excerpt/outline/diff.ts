@@ -1,6 +1,6 @@
 import { formatCount, pluralize } from '../../text/format.js';
 import { type DiffSection, diffSections, HUNK_HEADER } from './diff-sections.js';
-import { fullestFitting, type Outline, type Outliner } from './outliner.js';
+import { fullestFitting, type Outline, type Outliner, RANGES_HINT } from './outliner.js';
 
 /** No budget in use has room for more rows, so more are never laid out. */
 const MAX_ROWS = 5000;
@@ -22,7 +22,7 @@ export const diffOutliner: Outliner = {
       ...(commits.length > 0 ? [pluralize(commits.length, 'commit')] : []),
       pluralize(files.length, 'file diff'),
     ];
-    const title = `${counts.join(', ')}, ${changes(merge(files, ''))}. Read a range with --lines.`;
+    const title = `${counts.join(', ')}, ${changes(merge(files, ''))}. ${RANGES_HINT}`;
     const render = (listed: DiffSection[], withChanges = true): Outline => ({
       kind: 'diff',
       title,

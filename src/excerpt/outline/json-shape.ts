@@ -1,5 +1,6 @@
-import { visit } from 'jsonc-parser';
-import { bestEffort } from '../../errors.js';
+import { detached } from '../../text/each-line.js';
+import type { ByteSource } from '../../text/source.js';
+import { decodeLiteral, visitJson } from './json-tokens.js';
 
 /** All the values found at one path, with the elements of an array taken together. */
 export interface Shape {
@@ -23,7 +24,7 @@ const ANY_KEY = '[]';
 const MAX_KEY_LENGTH = 60;
 
 /** Undefined unless the text is exactly one JSON value. The value itself is never built, to save memory. */
-export function jsonShape(text: string): Shape | undefined {
+export function jsonShape(source: ByteSource): Shape | undefined {
   const root: Shape = { path: '', depth: 0, types: new Set(), children: new Map() };
   const open: { shape?: Shape; size: number; key?: string }[] = [];
   const shapeCounts: number[] = [];
@@ -38,14 +39,14 @@ export function jsonShape(text: string): Shape | undefined {
   const childOf = (parent: Shape, givenKey: string | undefined): Shape | undefined => {
     if (parent.children.size === TABLE_KEYS) collapseIfTable(parent);
     const key = parent.isTable ? undefined : givenKey;
-    const id = key === undefined ? ANY_KEY : `.${key}`;
+    const id = key ?? ANY_KEY;
     const depth = parent.depth + 1;
     const known = parent.children.get(id);
     if (known || depth > MAX_DEPTH) return known;
     shapeCounts[depth] = (shapeCounts[depth] ?? 0) + 1;
     if (shapeCounts[depth] > MAX_SHAPES_PER_DEPTH) return undefined;
     const child: Shape = { path: parent.path + pathStep(key), depth, types: new Set(), children: new Map() };
-    parent.children.set(id, child);
+    parent.children.set(detached(id), child);
     return child;
   };
   const close = () => {
@@ -54,31 +55,19 @@ export function jsonShape(text: string): Shape | undefined {
       shape.sizes = [Math.min(size, shape.sizes?.[0] ?? size), Math.max(size, shape.sizes?.[1] ?? size)];
   };
 
-  // Both a syntax error and nesting too deep for the stack end the visit.
-  return bestEffort(() => {
-    visit(
-      text,
-      {
-        onObjectBegin: () => void open.push({ shape: enter('object'), size: 0 }),
-        onArrayBegin: () => void open.push({ shape: enter('array'), size: 0 }),
-        onObjectEnd: close,
-        onArrayEnd: close,
-        onObjectProperty(key) {
-          const container = open.at(-1);
-          if (container) container.key = key;
-        },
-        onLiteralValue(value) {
-          const shape = enter(value === null ? 'null' : typeof value);
-          if (shape && value !== null) shape.sample ??= value;
-        },
-        onError() {
-          throw new SyntaxError('not JSON');
-        },
-      },
-      { disallowComments: true },
-    );
-    return root;
+  const isJson = visitJson(source, {
+    open: (type) => open.push({ shape: enter(type), size: 0 }),
+    close,
+    key(literal) {
+      const container = open.at(-1);
+      if (container) container.key = literal;
+    },
+    value(type, literal) {
+      const shape = enter(type);
+      if (shape && type !== 'null') shape.sample ??= decodeLiteral(literal);
+    },
   });
+  return isJson ? root : undefined;
 }
 
 /** Keeps the first key as an example, and leaves the rest to one path. */
@@ -91,8 +80,9 @@ function collapseIfTable(shape: Shape): void {
   );
 }
 
-function pathStep(key: string | undefined): string {
-  if (key === undefined) return ANY_KEY;
+function pathStep(literal: string | undefined): string {
+  if (literal === undefined) return ANY_KEY;
+  const key = String(decodeLiteral(literal));
   return key.length <= MAX_KEY_LENGTH && /^[a-z_]\w*$/i.test(key)
     ? `.${key}`
     : `[${JSON.stringify(key.slice(0, MAX_KEY_LENGTH))}]`;

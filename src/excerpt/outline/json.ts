@@ -1,6 +1,4 @@
-import { cleanText } from '../../text/clean.js';
 import { formatCount, pluralize } from '../../text/format.js';
-import { readBytes } from '../../text/source.js';
 import { jsonShape, type Shape } from './json-shape.js';
 import { fullestFitting, type Outline, type Outliner } from './outliner.js';
 
@@ -14,7 +12,7 @@ export const jsonOutliner: Outliner = {
   mightApply: (start) => /^\s*(?:\{\s*"|\[\s*[[{"\dtfn-])/.test(start) && !/^[^\n]*[}\]]\n[{[]/.test(start),
 
   outline(view, fits) {
-    const root = jsonShape(cleanText(readBytes(view.source, 0, view.source.size)));
+    const root = jsonShape(view.source);
     if (!root) return undefined;
     const inOrder = flatten(root);
     const shallowFirst = inOrder.toSorted((a, b) => a.depth - b.depth);

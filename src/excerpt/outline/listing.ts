@@ -57,7 +57,7 @@ export const listingOutliner: Outliner = {
       rows: ranked
         .slice(0, rows)
         .sort((a, b) => (a.name < b.name ? -1 : 1))
-        .map(({ name, count, firstLine }) => `${name} ${counted(count)}, from line ${firstLine}`),
+        .map(({ name, count, firstLine }) => `${name} ${counted(count)}, from output line ${firstLine}`),
     });
     return fullestFitting(Math.min(MAX_ROWS, ranked.length), render, fits);
   },

@@ -6,9 +6,11 @@ import type { View } from '../../text/view.js';
 import { diffOutliner } from './diff.js';
 import { jsonOutliner } from './json.js';
 import { listingOutliner } from './listing.js';
+import { markdownOutliner } from './markdown.js';
+import { sourceOutliner } from './source.js';
 import type { Outline } from './outliner.js';
 
-const OUTLINERS = [jsonOutliner, diffOutliner, listingOutliner];
+const OUTLINERS = [jsonOutliner, diffOutliner, listingOutliner, markdownOutliner, sourceOutliner];
 const GAP_MARKER_ROOM = allowanceFor(20);
 const START_BYTES = 8 * 1024;
 

@@ -3,10 +3,13 @@ import type { View } from '../../text/view.js';
 
 /** spill's own summary of an output's structure: a title, then one row for each item. */
 export interface Outline {
-  kind: 'diff' | 'listing' | 'json';
+  kind: 'diff' | 'listing' | 'json' | 'source' | 'markdown';
   title: string;
   rows: string[];
 }
+
+/** In a diff or a search, a bare line number would be taken for one of the file that is named beside it. */
+export const RANGES_HINT = 'Ranges are lines of the saved output; read one with --lines.';
 
 export type Fits = (outline: Outline) => boolean;
 

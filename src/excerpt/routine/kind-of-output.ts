@@ -1,0 +1,79 @@
+import type { Findings } from '../../failures/failure.js';
+import { readsAsError } from '../../failures/general/signals.js';
+import { readReports } from '../../failures/reports.js';
+import { type Outcome, succeeded } from '../../outcome.js';
+import { cleanText } from '../../text/clean.js';
+import { readBytes } from '../../text/source.js';
+import type { View } from '../../text/view.js';
+import { isMarkdown } from '../outline/markdown.js';
+import { looksLikeRows, probe, QUOTED, quotesOtherText, shareOf, writtenLines } from './content.js';
+import { alarmsIn } from './notable.js';
+import {
+  CI_LOG,
+  CLOSES_WELL,
+  ENDS_BADLY,
+  LOG_ENTRY,
+  PASSING_TEST,
+  PROGRESS,
+  PROSE,
+  TIMED_ENTRY,
+} from './signs.js';
+
+/**
+ * `failure`: something failed, and all of the output may say why. `reported`: the status is no failure, but a test
+ * runner or a compiler reports some. `quoted` is content in which no line stands out, such as source code.
+ */
+export type OutputKind = 'failure' | 'reported' | 'progress' | 'service' | 'content' | 'quoted';
+
+const CLOSING_LINES = 16;
+const START_BYTES = 8 * 1024;
+
+/** Which reply an output needs. In doubt it is content, since that was asked for and loses least by a wrong guess. */
+export function kindOfOutput(view: View, outcome: Outcome, findings: () => Findings): OutputKind {
+  const hasSucceeded = succeeded(outcome);
+  if (!hasSucceeded && outcome.exitCode !== null) return 'failure';
+  const start = readBytes(view.source, 0, START_BYTES);
+  const isCiLog = CI_LOG.test(start.toString('latin1'));
+  const { endsBadly, closesWell, isSpoken } = readEnding(view);
+  if (!isCiLog && isMarkdown(cleanText(start))) return 'quoted';
+  // A failure's report quotes source code too, but a tool has the last word in it.
+  const hasLastWord = () => isSpoken && (endsBadly || closesWell || Boolean(findings().failureCount));
+  if (!isCiLog && quotesOtherText(view) && !hasLastWord()) return 'quoted';
+
+  const texts = probe(view);
+  const passingShare = shareOf(texts, PASSING_TEST);
+  if (!isCiLog && passingShare < 0.3 && looksLikeRows(view)) return 'content';
+  const isLog = Math.max(shareOf(texts, LOG_ENTRY), shareOf(texts, TIMED_ENTRY)) > 0.5;
+  if (!isCiLog && isLog && !closesWell && !findings().failureCount && !(endsBadly && !hasSucceeded))
+    return 'service';
+
+  const { failures, failureCount, totals } = findings();
+  const hasFailedStep = () => alarmsIn(view).some(({ text }) => saysItFailed(text));
+  if (isCiLog && (!hasSucceeded || hasFailedStep())) return 'failure';
+  if (failures.length > 0) return hasSucceeded ? 'reported' : 'failure';
+  if (endsBadly) return 'failure';
+  if (failureCount === 0 && totals.length > 0) return 'progress';
+  if (!closesWell && shareOf(texts, PROSE) > 0.4) return 'content';
+  if (!hasSucceeded && alarmsIn(view).some(({ isError }) => isError)) return 'failure';
+  if (!closesWell && !isCiLog && passingShare + shareOf(texts, PROGRESS) <= 0.6) return 'content';
+  return hasFailedStep() ? 'failure' : 'progress';
+}
+
+function saysItFailed(text: string): boolean {
+  return ENDS_BADLY.test(text) && !PASSING_TEST.test(text);
+}
+
+function readEnding(view: View): { endsBadly: boolean; closesWell: boolean; isSpoken: boolean } {
+  const closing = writtenLines(view, view.lineCount - CLOSING_LINES + 1, CLOSING_LINES);
+  const said = closing.filter((text) => !QUOTED.test(text));
+  const endsBadly =
+    said.some(saysItFailed) || closing.slice(-2).some((text) => said.includes(text) && readsAsError(text));
+  const closesWell = !endsBadly && said.some((text) => CLOSES_WELL.test(text));
+  return { endsBadly, closesWell, isSpoken: said.length * 2 > closing.length };
+}
+
+/** Whether an output is something that was asked for, such as a file or rows of data, and not a log. */
+export function isContent(view: View, outcome: Outcome): boolean {
+  const kind = kindOfOutput(view, outcome, () => readReports(view));
+  return kind === 'content' || kind === 'quoted';
+}
