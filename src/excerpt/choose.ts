@@ -1,17 +1,17 @@
 import type { Findings } from '../failures/failure.js';
-import { type Sample, sampleSizeFor, takeSample } from '../failures/general/sample.js';
 import type { Outcome } from '../outcome.js';
 import { addCost } from '../reply/cost.js';
 import { shapesOf } from '../text/shapes/shapes.js';
-import { addHeadAndTail, lineAllowanceOf } from './head-and-tail.js';
-import { addEvidence } from './ranking/add-evidence.js';
-import type { Precedent } from './ranking/rank.js';
+import type { FailingOptions } from './failing/failing.js';
+import { addHeadAndTail } from './head-and-tail.js';
+import type { Context } from './routine/add-notable.js';
 import { gapDescriber, UNREAD_NOTE } from './routine/folds.js';
 import { errorWindows } from './routine/huge-lines.js';
 import { kindOfOutput, type OutputKind } from './routine/kind-of-output.js';
-import { type ByteRanges, loneStderrLines, rareLinesIn } from './routine/notable.js';
-import { addContent, addProgress, addServiceMap, type Context } from './routine/replies.js';
+import { type ByteRanges, loneStderrLines } from './routine/notable.js';
+import { addContent, addProgress, addServiceMap } from './routine/replies.js';
 import { latestRound } from './routine/rounds.js';
+import { addFailuresAndRareLines } from './routine/with-failures.js';
 import type { Selection } from './selection.js';
 
 export interface Choice {
@@ -23,8 +23,8 @@ export interface Choice {
   hasOutline?: boolean;
   /** What was written to stderr, if the streams were apart. */
   stderrRanges?: ByteRanges;
-  /** The output as it was read to compare it with earlier runs, and what they say about its lines. */
-  history?: { sample: Sample; precedent?: Precedent };
+  /** What earlier runs say about this one's lines. */
+  history?: Pick<FailingOptions, 'precedent' | 'alsoAt'>;
 }
 
 /** Descriptions of gaps may take this share of the room. */
@@ -69,15 +69,10 @@ function addLines(
     case 'quoted':
       return addContent(selection, context, kind === 'quoted');
     case 'failure':
-    case 'reported': {
-      const { view } = selection;
-      const limit = addCost(selection.spent, selection.room, 0.1);
-      for (const { line } of [...context.stderrLines, ...rareLinesIn(view)])
-        selection.add(line, lineAllowanceOf(selection), limit);
-      const sample = choice.history?.sample ?? takeSample(view, sampleSizeFor(selection.room.tokens));
-      const readFrom = addEvidence(selection, sample, choice.history?.precedent);
-      selection.widenLongLines();
-      return readFrom;
-    }
+    case 'reported':
+      return addFailuresAndRareLines(selection, context, choice.findings(), {
+        ...choice.history,
+        reportedOnly: kind === 'reported',
+      });
   }
 }

@@ -21,7 +21,7 @@ const VARIED = { routinePerShape: 400, maxShapes: 5, neighbours: 15, commonCount
 /** The shapes that are rare and come amid routine, those with the most routine round them first. */
 export function rareShapes(shapes: Shapes): Shape[] {
   const { all, lines } = shapes;
-  const isVaried = all.filter(({ count }) => count <= LONE_COUNT).length > FEW_LONE_SHAPES;
+  const isVaried = hasManyLoneShapes(shapes);
   const needed = isVaried ? VARIED.routinePerShape : ROUTINE_PER_SHAPE;
   const found = [LONE_COUNT, lines * RARE_SHARE].flatMap((maxCount) =>
     amidRoutine(withoutFreeText(all, maxCount), lines, needed),
@@ -30,6 +30,10 @@ export function rareShapes(shapes: Shapes): Shape[] {
   return isVaried
     ? rare.filter((shape) => interruptsRoutine(shapes, shape)).slice(0, VARIED.maxShapes)
     : rare;
+}
+
+export function hasManyLoneShapes({ all }: Shapes): boolean {
+  return all.filter(({ count }) => count <= LONE_COUNT).length > FEW_LONE_SHAPES;
 }
 
 function interruptsRoutine(shapes: Shapes, { first }: Shape): boolean {

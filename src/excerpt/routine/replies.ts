@@ -1,25 +1,15 @@
 // The replies for output in which nothing failed. Routine is folded, and what is rare or alarming is kept.
 import type { LineRange } from '../../failures/failure.js';
-import { findBlocks } from '../../failures/general/blocks.js';
-import { type Line, readLines } from '../../failures/general/lines.js';
-import { addCost, allowanceFor, type Cost } from '../../reply/cost.js';
-import { formatCount } from '../../text/format.js';
+import type { Cost } from '../../reply/cost.js';
 import { shapesOf } from '../../text/shapes/shapes.js';
 import type { View } from '../../text/view.js';
 import { addHeadAndTail, DEFAULT_HEAD_PERCENT } from '../head-and-tail.js';
 import type { Selection } from '../selection.js';
+import { addErrors, addNotable, type Context, errorsIn, LINE_ALLOWANCE, share } from './add-notable.js';
 import { QUOTED, writtenLines } from './content.js';
-import { alarmsIn, type Notable, notable, rareLinesIn, warningsIn } from './notable.js';
+import { type Notable, notable, rareLinesIn, warningsIn } from './notable.js';
 import { CLOSES_WELL } from './signs.js';
 
-export interface Context {
-  /** A watcher's latest round, or else the whole output. */
-  range: LineRange;
-  stderrLines: Notable[];
-}
-
-const LINE_ALLOWANCE = allowanceFor(100);
-const DETAIL_LINES = 4;
 /** In content, a kind of error that is commoner than this is part of the data. */
 const RARE_ERROR_SHARE = 0.05;
 const MAX_COMMON_SHAPES = 12;
@@ -86,11 +76,6 @@ export function addContent(selection: Selection, context: Context, isQuoted: boo
   return firstError;
 }
 
-/** The limit that lets a step spend a share of the room, or `minTokens` if the budget is small. */
-function share({ spent, room }: Selection, part: number, minTokens = 0): Cost {
-  return addCost(spent, room, Math.max(part, Math.min(0.5, minTokens / room.tokens)));
-}
-
 /** For a tool without a format: the last few lines that say it went well. A CI job's clean-up may follow them. */
 function closingWords(view: View): number[] {
   const lines = Array.from({ length: Math.min(view.lineCount, 200) }, (_, back) => view.lineCount - back);
@@ -98,51 +83,6 @@ function closingWords(view: View): number[] {
     .filter((line) => CLOSES_WELL.test(writtenLines(view, line, 1).join()))
     .slice(0, 3)
     .reverse();
-}
-
-function errorsIn({ view }: Selection): Notable[] {
-  return alarmsIn(view).filter(({ isError }) => isError);
-}
-
-/** Adds errors, and then the start of their details. Returns the first. */
-function addErrors(
-  selection: Selection,
-  context: Context,
-  errors: Notable[],
-  limit: Cost,
-): number | undefined {
-  const { view } = selection;
-  const shown = addNotable(selection, context, errors, limit);
-  for (const { line } of shown) {
-    const lines: Line[] = [];
-    readLines(view, line, Math.min(view.lineCount, line + DETAIL_LINES), lines);
-    const [block] = findBlocks(lines);
-    if (block?.head === 0)
-      lines.slice(1, block.last + 1).every(({ number }) => selection.add(number, LINE_ALLOWANCE, limit));
-  }
-  return shown[0]?.line;
-}
-
-const counted = new WeakMap<Selection, Set<unknown>>();
-
-/** Adds one line of each shape, under its count. Returns those that fitted. */
-function addNotable(selection: Selection, { range }: Context, lines: Notable[], limit: Cost): Notable[] {
-  const shapes = shapesOf(selection.view);
-  const done = counted.get(selection) ?? new Set();
-  counted.set(selection, done);
-  return lines.filter(({ line, count, isAtLeast }) => {
-    const shape = count > 1 ? (shapes.of(line) ?? line) : line;
-    if (line < range.first || shapes.isOverwritten(line) || done.has(shape)) return false;
-    if (!selection.add(line, LINE_ALLOWANCE, limit)) return false;
-    done.add(shape);
-    if (count > 1)
-      selection.addRemark(
-        line,
-        `${isAtLeast ? 'at least ' : ''}${formatCount(count)} lines like this one`,
-        limit,
-      );
-    return true;
-  });
 }
 
 const ROUTINE_COUNT = 8;

@@ -50,8 +50,21 @@ export class Shapes {
     return this.ids[line] === OVERWRITTEN;
   }
 
+  *overwrittenRanges(): Generator<{ first: number; last: number }> {
+    const { ids } = this;
+    for (let first = ids.indexOf(OVERWRITTEN); first > 0; ) {
+      let last = first;
+      while (ids[last + 1] === OVERWRITTEN) last++;
+      yield { first, last };
+      first = ids.indexOf(OVERWRITTEN, last + 1);
+    }
+  }
+
   /** The commonest shape among some lines, and how many of them were overwritten. Undefined if any is unread. */
-  tally(first: number, last: number): { commonest?: { count: number; line: number }; overwritten: number } | undefined {
+  tally(
+    first: number,
+    last: number,
+  ): { commonest?: { count: number; line: number }; overwritten: number } | undefined {
     const { ids, byId } = this;
     if (last > this.lines || last >= ids.length) return undefined;
     const counts = new Uint32Array(byId.length);
