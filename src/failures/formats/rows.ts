@@ -1,0 +1,107 @@
+import type { LineRange } from '../failure.js';
+import type { Lines } from './format.js';
+
+/** A line, or the part of it that matters, and where it is. */
+export interface Row {
+  at: number;
+  text: string;
+}
+
+/** A row that matched a pattern, with the pattern's named groups. */
+export interface Match extends Row {
+  groups: Record<string, string | undefined>;
+}
+
+const MAX_BLOCK_ROWS = 3000;
+
+/** The lines from `first` on for as long as they belong, without the blank ones. A huge block loses its middle. */
+export function rowsFrom(lines: Lines, first: number, belongs: (text: string, at: number) => boolean): Row[] {
+  const rows: Row[] = [];
+  for (let at = first; at < lines.length; at++) {
+    const text = lines.at(at) ?? '';
+    if (!belongs(text, at)) break;
+    if (text !== '' && rows.push({ at, text }) === MAX_BLOCK_ROWS) {
+      rows.splice(MAX_BLOCK_ROWS / 3, MAX_BLOCK_ROWS / 3);
+    }
+  }
+  return rows;
+}
+
+/** The position of the first line below `at` that is not blank. */
+export function nextText(lines: Lines, at: number): number {
+  while (lines.at(++at) === '');
+  return at;
+}
+
+export function rowsAt(lines: Lines, positions: number[]): Row[] {
+  return positions.map((at) => ({ at, text: lines.at(at) ?? '' }));
+}
+
+/** For rows too common to be landmarks, such as those of passing tests, once a failure makes them matter. */
+export function rowsLike(lines: Lines, pattern: RegExp, { first, last }: LineRange): Row[] {
+  const rows: Row[] = [];
+  for (let at = Math.max(0, first); at <= last; at++) {
+    const text = lines.at(at) ?? '';
+    if (pattern.test(text)) rows.push({ at, text });
+  }
+  return rows;
+}
+
+const REACH_LINES = 2000;
+
+/** The stretch from a little above the first landmark to the last. */
+export function around(landmarks: number[]): LineRange {
+  return { first: Math.max(0, (landmarks[0] ?? 0) - REACH_LINES), last: landmarks.at(-1) ?? 0 };
+}
+
+export function matching(rows: Row[], pattern: RegExp): Match[] {
+  const matches: Match[] = [];
+  for (const { at, text } of rows) {
+    const match = pattern.exec(text);
+    if (match) matches.push({ at, text, groups: match.groups ?? {} });
+  }
+  return matches;
+}
+
+/** The part of a row that a named group took. */
+export function partOf({ at, groups }: Match, group: string): Row {
+  return { at, text: groups[group] ?? '' };
+}
+
+/** The rows before the first that matches. */
+export function rowsUntil(rows: Row[], pattern: RegExp): Row[] {
+  const end = rows.findIndex(({ text }) => pattern.test(text));
+  return end < 0 ? rows : rows.slice(0, end);
+}
+
+/** The first of each, where equal keys mean the same thing. */
+export function distinct<T>(items: T[], keyOf: (item: T) => unknown): T[] {
+  const seen = new Set();
+  return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
+}
+
+export function groupBy<T, K>(items: T[], keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
+  const groups = new Map<K, [T, ...T[]]>();
+  for (const item of items) {
+    if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}
+
+export function indentOf(text: string): number {
+  return text.length - text.trimStart().length;
+}
+
+/** The same lines without what a tool puts before each, such as Maven's `[ERROR] `. */
+export function withoutPrefix(lines: Lines, prefix: RegExp): Lines {
+  return {
+    length: lines.length,
+    at: (position) => lines.at(position)?.replace(prefix, ''),
+    pieces: (position) => lines.pieces(position),
+  };
+}
+
+/** A row and the rows below it. */
+export function spanOf({ at }: { at: number }, below: Row[] = []): LineRange {
+  return { first: at, last: below.at(-1)?.at ?? at };
+}
