@@ -1,5 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { packageFile } from '../package-files.js';
+import { readPackageFile } from '../package-files.js';
 import { hashOf } from '../text/hash.js';
 
 // The o200k vocabulary as a hash table, made by the build. It loads in well under a millisecond, where the
@@ -30,6 +29,6 @@ export function buildVocabulary(tokens: string[]): Int32Array {
 let loaded: Int32Array | undefined;
 
 export function rankOf(latin1: string, start: number, end: number): number {
-  loaded ??= new Int32Array(readFileSync(packageFile(VOCABULARY_FILE)).buffer);
+  loaded ??= new Int32Array(readPackageFile(VOCABULARY_FILE).buffer);
   return (loaded[slotOf(loaded, hashOf(latin1, start, end))] as number) & RANK_MASK || NO_RANK;
 }
