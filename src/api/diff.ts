@@ -23,7 +23,7 @@ export async function diff(ref?: string, olderRef?: string, options: Options = {
       olderRef === undefined ? previousRun(newer, settings) : resolveRef(olderRef, settings, 'diff'),
       settings,
     );
-    const report = reportDiff(newer, older, compareRuns(newer, older), settings.budgetTokens);
+    const report = reportDiff(compareRuns(newer, older), settings.budgetTokens);
     return { newer: storedFields(newer), older: storedFields(older), ...report };
   } finally {
     newer.close();

@@ -1,10 +1,14 @@
 import { consultHistory } from '../compare/history.js';
 import { bestEffort } from '../errors.js';
 import { composeExcerpt, type Excerpt, type ExcerptRequest } from '../excerpt/compose.js';
-import { type Outcome, succeeded } from '../outcome.js';
+import { publicFailure, reportsOf } from '../excerpt/findings.js';
+import type { Findings } from '../failures/failure.js';
+import type { Outcome } from '../outcome.js';
+import { outgoingFilter } from '../reply/outgoing.js';
 import type { Settings } from '../settings/settings.js';
 import type { Pointer } from '../store/pointer.js';
 import type { OutputRecord } from '../store/sidecar.js';
+import { View } from '../text/view.js';
 import { withJointTrust } from '../trust/joint-trust.js';
 import type { Provenance } from '../trust/provenance.js';
 import type { StreamName } from './capture.js';
@@ -68,22 +72,40 @@ export function placeFields(
 
 export function excerptReply(output: Recording, settings: Settings): Reply {
   const { view, saved, unsavedMiddle } = output;
-  const seeksEvidence = !succeeded(output.record) && settings.headPercent === undefined;
+  const { budgetTokens, budgetBytes, headPercent } = settings;
+  const reports = reportsOf(view, output.record, unsavedMiddle !== undefined);
   const history =
-    saved && seeksEvidence
-      ? bestEffort(() => consultHistory(view, output.record, saved, settings))
+    saved && headPercent === undefined
+      ? bestEffort(() => consultHistory({ view, record: output.record, saved, reports }, settings))
       : undefined;
   const record = withJointTrust(output.record, history?.provenances ?? []);
   const excerpt = composeExcerpt({
-    ...record,
-    ...settings,
-    view,
-    unsavedMiddle,
+    ...{ view, unsavedMiddle, reports, history, budgetTokens, budgetBytes, headPercent },
     outcome: record,
     provenance: record,
+    stderrRanges: record.stderrRanges,
     pointer: saved,
     notes: [...(record.notes ?? []), ...(history ? [history.note] : [])],
-    history,
   });
   return { spilled: true, ...recordFields(record), ...placeFields(saved, settings), ...excerpt };
+}
+
+/** Completes the reply for output that fitted. Its failures are read only if someone asks, so that a small run pays nothing. */
+export function withFailures(reply: Omit<Reply, 'failureCount' | 'failures'>, output: Buffer): Reply {
+  let view: View | undefined;
+  let reports: Findings | undefined;
+  const read = () => {
+    view ??= View.of(output).through(outgoingFilter(reply));
+    reports ??= reportsOf(view, reply);
+    return reports;
+  };
+  return {
+    ...reply,
+    get failureCount() {
+      return read().failureCount;
+    },
+    get failures() {
+      return read().failures.map((failure) => publicFailure(failure, view as View));
+    },
+  };
 }

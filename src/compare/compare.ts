@@ -1,39 +1,37 @@
-import { type Failure, findFailures } from '../failures/general/general-reader.js';
-import { type SampleSize, takeSample } from '../failures/general/sample.js';
-import { succeeded } from '../outcome.js';
+// Two runs side by side: which failures are new, gone or still there, and what else differs.
+import { findingsOf } from '../excerpt/findings.js';
+import type { Findings } from '../failures/failure.js';
 import type { StoredOutput } from '../store/stored-output.js';
 import { type ChangedLines, findChangedLines, type UnmatchedLines } from './changed-lines.js';
 import { type FailureChanges, matchFailures } from './match-failures.js';
 
+export type ComparedRun = StoredOutput & { findings: Findings };
+
 export interface Comparison {
+  newer: ComparedRun;
+  older: ComparedRun;
   failures: FailureChanges;
-  /** False if a run has more errors than were read. */
-  hasEveryFailure: boolean;
-  /** Those outside the failures. */
+  /** Those that no failure accounts for. */
   lines: ChangedLines;
 }
 
-const DIFF_SAMPLE: SampleSize = { tailLines: 20_000, places: 600, placesPerKind: 200 };
-
-export function compareRuns(newer: StoredOutput, older: StoredOutput): Comparison {
-  const [now, before] = [failuresOf(newer), failuresOf(older)];
+export function compareRuns(newerOutput: StoredOutput, olderOutput: StoredOutput): Comparison {
+  const judge = (output: StoredOutput) => ({ ...output, findings: findingsOf(output.view, output.record) });
+  const [newer, older] = [judge(newerOutput), judge(olderOutput)];
   const { added, removed, isExact } = findChangedLines(newer.view, older.view);
-  return {
-    failures: matchFailures(now.failures, before.failures),
-    hasEveryFailure: now.isComplete && before.isComplete,
-    lines: { added: outside(now.failures, added), removed: outside(before.failures, removed), isExact },
-  };
+  const lines = { added: outside(newer.findings, added), removed: outside(older.findings, removed), isExact };
+  return { newer, older, failures: matchFailures(newer, older), lines };
 }
 
-/** A run that passed has none, whatever it printed. */
-function failuresOf({ view, record }: StoredOutput): { failures: Failure[]; isComplete: boolean } {
-  if (succeeded(record) || view.lineCount === 0) return { failures: [], isComplete: true };
-  const { lines, hasEveryError } = takeSample(view, DIFF_SAMPLE);
-  return { failures: findFailures(view, lines), isComplete: hasEveryError };
-}
-
-function outside(failures: Failure[], { count, numbers }: UnmatchedLines): UnmatchedLines {
-  const reported = new Set(failures.flatMap(({ lines }) => lines));
-  const others = numbers.filter((line) => !reported.has(line));
+function outside({ failures }: Findings, { count, numbers }: UnmatchedLines): UnmatchedLines {
+  const mentions = new Set(failures.map(({ evidence }) => evidence.mention));
+  let next = 0;
+  let reportedUpTo = 0;
+  // Both lists are in order.
+  const others = numbers.filter((line) => {
+    for (let failure = failures[next]; failure && failure.first <= line; failure = failures[++next])
+      reportedUpTo = Math.max(reportedUpTo, failure.last);
+    return line > reportedUpTo && !mentions.has(line);
+  });
   return { count: count - (numbers.length - others.length), numbers: others };
 }

@@ -1,6 +1,8 @@
-import type { Precedent } from '../excerpt/ranking/rank.js';
-import { findFailures } from '../failures/general/general-reader.js';
-import { type Sample, type SampleSize, sampleSizeFor, takeSample } from '../failures/general/sample.js';
+import { findingsOf, publicFailure } from '../excerpt/findings.js';
+import type { Findings } from '../failures/failure.js';
+import { succeeded } from '../outcome.js';
+import { labelOf } from '../read/failure-rows.js';
+import { hintText, TOOL_PREFIX } from '../reply/hints.js';
 import type { Settings } from '../settings/settings.js';
 import { earlierRuns, savedOutputOf } from '../store/earlier-runs.js';
 import type { JournalEntry } from '../store/journal.js';
@@ -8,44 +10,39 @@ import type { Pointer } from '../store/pointer.js';
 import { findByPath } from '../store/refs.js';
 import type { OutputRecord } from '../store/sidecar.js';
 import { openOutput, type StoredOutput } from '../store/stored-output.js';
-import { formatAge } from '../text/format.js';
+import { formatAge, formatCount, oneLine } from '../text/format.js';
 import type { View } from '../text/view.js';
 import type { Provenance } from '../trust/provenance.js';
-import { describeChanges, matchFailures } from './match-failures.js';
-import { compareWithPass } from './novelty.js';
+import { describeChanges, matchFailures, mayLackFailures } from './match-failures.js';
+import { compareWithPass, type Novelty } from './novelty.js';
 
-/** What earlier runs of the same command add to a failing excerpt. */
-export interface History {
-  sample: Sample;
-  precedent?: Precedent;
+/** What earlier runs of the same command add to an excerpt. */
+export interface History extends Partial<Novelty> {
   /** How this run compares with the previous one. */
   note: string;
   /** Of the runs that were read. */
   provenances: Provenance[];
 }
 
+export interface CurrentRun {
+  view: View;
+  record: OutputRecord;
+  saved: Pointer;
+  reports: Findings;
+}
+
 /** Larger outputs would take longer to compare than anyone wants to wait for an excerpt. */
 const MAX_COMPARED_BYTES = 32 * 1024 * 1024;
+const NAMED_NEW_FAILURES = 3;
+const NAME_LENGTH = 70;
 
-/** Undefined for a command's first run. */
-export function consultHistory(
-  view: View,
-  record: OutputRecord,
-  saved: Pointer,
-  settings: Settings,
-): History | undefined {
+/** Undefined for a command's first run, and for a pass after a pass. */
+export function consultHistory(run: CurrentRun, settings: Settings): History | undefined {
+  const { view, record, saved } = run;
   const location = record.command === undefined ? undefined : findByPath(saved.path);
   if (!location) return undefined;
-  let previous: JournalEntry | undefined;
-  let lastPass: JournalEntry | undefined;
-  for (const entry of earlierRuns(location, record)) {
-    // A run without a status is still going, or was killed.
-    if (entry.exitCode !== null) previous ??= entry;
-    if (entry.exitCode !== 0) continue;
-    lastPass = entry;
-    break;
-  }
-  if (!previous) return undefined;
+  const { previous, lastPass } = lastRuns(earlierRuns(location, record));
+  if (!previous || (succeeded(record) && previous === lastPass)) return undefined;
 
   const provenances: Provenance[] = [];
   const withOutput = <T>(
@@ -64,23 +61,45 @@ export function consultHistory(
     }
   };
 
-  const novelty = withOutput(lastPass, (passing) => compareWithPass(view.source, passing.view.source));
-  const size = sampleSizeFor(settings.budgetTokens);
-  const sample = takeSample(view, size, novelty?.places);
-  const changes =
-    previous === lastPass
-      ? undefined
-      : withOutput(previous, (older) => countChanges(view, sample, older.view, size));
-  const outcome = previous === lastPass ? 'passed' : `also failed (exit ${previous.exitCode})`;
-  const way = savedOutputOf(previous, location.folder) ? ` See \`${saved.program} diff ${saved.ref}\`.` : '';
-  const note = `The previous run, ${formatAge(previous.atMs)} ago, ${outcome}.${changes ? ` Failures: ${changes}.` : ''}${way}`;
-  return { sample, precedent: novelty?.precedent, note, provenances };
+  const novelty = succeeded(record)
+    ? undefined
+    : withOutput(lastPass, (passing) => compareWithPass(view.source, passing.view.source));
+  const outcome =
+    previous === lastPass ? 'passed' : `${record.exitCode ? 'also ' : ''}failed (exit ${previous.exitCode})`;
+  const mayDiff = savedOutputOf(previous, location.folder) && saved.program !== TOOL_PREFIX;
+  const sentences = [
+    `The previous run, ${formatAge(previous.atMs, record.startedAtMs)} ago, ${outcome}.`,
+    previous !== lastPass && withOutput(previous, (older) => verdict(run, older)),
+    mayDiff && `See \`${hintText({ command: 'diff' }, saved)}\`.`,
+  ];
+  return { ...novelty, note: sentences.filter(Boolean).join(' '), provenances };
 }
 
-/** Undefined if there are none, or too many to be sure of. */
-function countChanges(view: View, sample: Sample, older: View, size: SampleSize): string | undefined {
-  const olderSample = sample.hasEveryError ? takeSample(older, size) : undefined;
-  if (!olderSample?.hasEveryError) return undefined;
-  const [now, before] = [findFailures(view, sample.lines), findFailures(older, olderSample.lines)];
-  return now.length + before.length > 0 ? describeChanges(matchFailures(now, before)) : undefined;
+function lastRuns(entries: Iterable<JournalEntry>): { previous?: JournalEntry; lastPass?: JournalEntry } {
+  let previous: JournalEntry | undefined;
+  for (const entry of entries) {
+    // A run without a status is still going, or was killed.
+    if (entry.exitCode !== null) previous ??= entry;
+    if (entry.exitCode === 0) return { previous, lastPass: entry };
+  }
+  return { previous };
+}
+
+/** For example `Failures: 1 new, 1 gone, 2 still there. New: rounds the tax.` Undefined if the counts may be wrong. */
+function verdict({ view, record, reports }: CurrentRun, older: StoredOutput): string | undefined {
+  const findings = findingsOf(view, record, reports);
+  if (mayLackFailures(findings, !succeeded(record))) return undefined;
+  const before = findingsOf(older.view, older.record);
+  if (mayLackFailures(before, true) || findings.failures.length + before.failures.length === 0)
+    return undefined;
+  const changes = matchFailures({ view, findings }, { view: older.view, findings: before });
+  // With nothing old left, the excerpt names them all anyway.
+  const named = changes.new.length < findings.failures.length ? changes.new.slice(0, NAMED_NEW_FAILURES) : [];
+  const names = named.map((failure) => {
+    const shown = publicFailure(failure, view);
+    return oneLine(shown.name ?? (labelOf(shown) || `line ${shown.first}`), NAME_LENGTH);
+  });
+  const rest =
+    changes.new.length > names.length ? ` and ${formatCount(changes.new.length - names.length)} more` : '';
+  return `Failures: ${describeChanges(changes)}.${names.length > 0 ? ` New: ${names.join('; ')}${rest}.` : ''}`;
 }

@@ -1,23 +1,19 @@
+import type { NumberedLine } from '../failures/details.js';
 import { numbered } from '../read/page.js';
+import { remarkLine } from '../reply/parts.js';
 import type { Room } from '../reply/room.js';
 import { formatCount } from '../text/format.js';
-import type { View } from '../text/view.js';
 
-export interface NumberedLine {
-  line: number;
-  text: string;
-}
-
-/** Some lines of one run under a heading: the failures of one sort, or other lines that differ. */
+/** The failures of one sort, or other lines that differ, under a heading. */
 export interface Section {
   heading: string;
-  view: View;
-  /** Each item's line numbers, the most telling first. */
-  items: number[][];
-  /** How many items there are, if more than are given. */
-  count?: number;
-  /** How many lines of each item to try for in each round. */
-  depths: [number, number, number];
+  count: number;
+  /** How many of them are worth showing. */
+  most: number;
+  /** The row that names an item. */
+  row(item: number): NumberedLine;
+  /** The lines that explain it, for those that deserve more than a row. */
+  details?(item: number): NumberedLine[];
 }
 
 export interface Listing {
@@ -26,47 +22,36 @@ export interface Listing {
   shown: NumberedLine[][][];
 }
 
-const LINE_BYTES = 240;
-const MAX_REFUSALS = 3;
-/** In a round, no section takes more than this of what is left, so that the later ones show too. */
+/** No section takes more than this of what is left, so that the later ones and the details show too. */
 const SECTION_SHARE = 0.6;
 
-/** Spends the room in rounds, so that every failure is named before any is shown at length. */
+/** Names the failures first, then explains them, then names more if there is still room. */
 export function listSections(sections: Section[], room: Room): Listing {
-  const affordable = sections.map(
-    (section) => section.items.length > 0 && room.take(`\n${headingLine(section, 0)}`),
-  );
-  const shown = sections.map(({ items }) => items.map((): NumberedLine[] => []));
-  for (const round of [0, 1, 2] as const) {
-    sections.forEach(({ view, items, depths }, at) => {
-      const isLast = !sections
-        .slice(at + 1)
-        .some((later) => later.items.length > 0 && later.depths[round] > 0);
-      const floor = isLast ? 0 : room.left.tokens * (1 - SECTION_SHARE);
-      let refusals = affordable[at] ? 0 : MAX_REFUSALS;
-      for (let item = 0; item < items.length && refusals < MAX_REFUSALS && room.left.tokens > floor; item++) {
-        const taken = shown[at]?.[item] as NumberedLine[];
-        for (const line of (items[item] as number[]).slice(taken.length, depths[round])) {
-          const text = view.text(line, LINE_BYTES);
-          if (!room.take(numbered(String(line), text))) {
-            refusals++;
-            break;
-          }
-          taken.push({ line, text });
-        }
-      }
-    });
+  const print = ({ line, text }: NumberedLine) => numbered(line, text);
+  const listed = sections.filter((section) => section.most > 0 && room.take(`\n${headingLine(section, 0)}`));
+  const shown = new Map(listed.map((section) => [section, [] as NumberedLine[][]]));
+  const addRows = (section: Section, items: NumberedLine[][]) => {
+    while (items.length < section.most) {
+      const row = section.row(items.length);
+      if (!room.take(print(row))) break;
+      items.push([row]);
+    }
+  };
+  for (const [section, items] of shown) room.lending(SECTION_SHARE, () => addRows(section, items));
+  for (const [section, items] of shown) {
+    for (const [item, lines] of items.entries())
+      for (const line of section.details?.(item) ?? []) if (room.take(print(line))) lines.push(line);
   }
-  for (const lines of shown.flat()) lines.sort((a, b) => a.line - b.line);
-  const body = sections.flatMap((section, at) => {
-    const items = (shown[at] as NumberedLine[][]).filter((lines) => lines.length > 0);
-    const lines = items.flat().map(({ line, text }) => numbered(String(line), text));
-    return affordable[at] ? ['', headingLine(section, items.length), ...lines] : [];
-  });
-  return { body: body.slice(1), shown };
+  for (const [section, items] of shown) addRows(section, items);
+  const body = [...shown].flatMap(([section, items]) => [
+    '',
+    headingLine(section, items.length),
+    ...items.flat().map(print),
+  ]);
+  return { body: body.slice(1), shown: sections.map((section) => shown.get(section) ?? []) };
 }
 
-function headingLine({ heading, items, count = items.length }: Section, shownCount: number): string {
+function headingLine({ heading, count }: Section, shownCount: number): string {
   const rest = shownCount < count ? `, ${formatCount(count - shownCount)} not shown` : '';
-  return `[${heading}: ${formatCount(count)}${rest}]`;
+  return remarkLine(`${heading}: ${formatCount(count)}${rest}`);
 }

@@ -1,42 +1,84 @@
-import type { Failure } from '../failures/general/general-reader.js';
+import { detailsOf } from '../failures/details.js';
+import type { ExplainedFailure, Findings } from '../failures/failure.js';
+import { formatCount } from '../text/format.js';
+import { stableText } from '../text/stable-text.js';
+import type { View } from '../text/view.js';
 
-export interface FailureChanges {
-  new: Failure[];
-  /** The same test or place, with another message or value. */
-  changed: { newer: Failure; older: Failure }[];
-  gone: Failure[];
-  still: Failure[];
+/** One run's side of a comparison. */
+export interface JudgedRun {
+  view: View;
+  findings: Findings;
 }
 
-/** Pairs the failures of two runs, in whatever order they came. */
-export function matchFailures(newer: Failure[], older: Failure[]): FailureChanges {
-  const same = pairBy(({ subject, detail }) => `${subject}\0${detail}`, newer, older);
-  const changed = pairBy(({ subject }) => subject, same.onlyNewer, same.onlyOlder);
-  return {
-    new: changed.onlyNewer,
-    changed: changed.pairs,
-    gone: changed.onlyOlder,
-    still: same.pairs.map((pair) => pair.newer),
+interface Pair {
+  newer: ExplainedFailure;
+  older: ExplainedFailure;
+}
+
+export interface FailureChanges {
+  new: ExplainedFailure[];
+  /** The same test, with another message or value. */
+  changed: Pair[];
+  gone: ExplainedFailure[];
+  still: ExplainedFailure[];
+}
+
+const COMPARED_DETAILS = 6;
+/** `Received: 7`, `left: 90`, and a diff's rows with or without pytest's margin. */
+const HOLDS_VALUE = /\b(?:expected|actual|received|left|right|got|want)\b|^(?:E| )\s*[-+] |^[-+]/i;
+
+type KeyOf = (failure: ExplainedFailure, view: View) => string | undefined;
+
+/** Reports repeat their messages and files, and finding a stable text is slow. */
+function remembered(): (text: string | null) => string {
+  const known = new Map<string | null, string>();
+  return (text) => known.get(text) ?? (known.set(text, stableText(text ?? '', true)).get(text) as string);
+}
+
+/** Pairs the failures of two runs, in whatever order they came: the surest matches first. */
+export function matchFailures(newer: JudgedRun, older: JudgedRun): FailureChanges {
+  const stable = remembered();
+  const whole: KeyOf = (failure, view) => {
+    const values =
+      failure.name !== null && failure.last > failure.first ? detailsOf(failure, view, COMPARED_DETAILS) : [];
+    const compared = values.flatMap(({ text }) => (HOLDS_VALUE.test(text) ? stable(text) : []));
+    return [failure.name, stable(failure.file), stable(failure.message), ...compared].join('\n');
   };
+  let left = { newer: newer.findings.failures, older: older.findings.failures };
+  const pairOff = (keyOf: KeyOf): Pair[] => {
+    const waiting = new Map<string | undefined, ExplainedFailure[]>();
+    for (const failure of left.newer.length > 0 ? left.older.toReversed() : []) {
+      const key = keyOf(failure, older.view);
+      if (key !== undefined && !waiting.get(key)?.push(failure)) waiting.set(key, [failure]);
+    }
+    const pairs = left.newer.flatMap((failure) => {
+      const match = waiting.size > 0 && waiting.get(keyOf(failure, newer.view))?.pop();
+      return match ? { newer: failure, older: match } : [];
+    });
+    const paired = new Set(pairs.flatMap((pair) => [pair.newer, pair.older]));
+    const unpaired = (failure: ExplainedFailure) => !paired.has(failure);
+    left = { newer: left.newer.filter(unpaired), older: left.older.filter(unpaired) };
+    return pairs;
+  };
+
+  // Of errors that read the same, those that have not moved are the ones that stayed.
+  const unmoved = pairOff((failure, view) => `${failure.line}\n${whole(failure, view)}`);
+  const still = [...unmoved, ...pairOff(whole)].map((pair) => pair.newer).sort((a, b) => a.first - b.first);
+  const changed = [
+    ...pairOff(({ name, file }) => (name === null ? undefined : `${name}\n${stable(file)}`)),
+    ...pairOff(({ name }) => name ?? undefined),
+  ];
+  return { new: left.newer, changed, gone: left.older, still };
 }
 
 /** For example `1 new, 1 gone, 2 still there`. */
-export function describeChanges(changes: Record<keyof FailureChanges, readonly unknown[]>): string {
-  const changed = changes.changed.length > 0 ? `${changes.changed.length} changed, ` : '';
-  return `${changes.new.length} new, ${changed}${changes.gone.length} gone, ${changes.still.length} still there`;
+export function describeChanges(changes: FailureChanges): string {
+  const count = (group: keyof FailureChanges) => formatCount(changes[group].length);
+  const changed = changes.changed.length > 0 ? `${count('changed')} changed, ` : '';
+  return `${count('new')} new, ${changed}${count('gone')} gone, ${count('still')} still there`;
 }
 
-function pairBy(keyOf: (failure: Failure) => string, newer: Failure[], older: Failure[]) {
-  const waiting = new Map<string, Failure[]>();
-  for (const failure of older.toReversed())
-    if (!waiting.get(keyOf(failure))?.push(failure)) waiting.set(keyOf(failure), [failure]);
-  const pairs: FailureChanges['changed'] = [];
-  const onlyNewer: Failure[] = [];
-  for (const failure of newer) {
-    const match = waiting.get(keyOf(failure))?.pop();
-    if (match) pairs.push({ newer: failure, older: match });
-    else onlyNewer.push(failure);
-  }
-  const paired = new Set(pairs.map((pair) => pair.older));
-  return { pairs, onlyNewer, onlyOlder: older.filter((failure) => !paired.has(failure)) };
+/** A run that failed with no whole report may have stopped before it reached a failure, which would then seem gone. */
+export function mayLackFailures({ failures, failureCount }: Findings, hasFailed: boolean): boolean {
+  return failureCount === null && (failures.length > 0 ? failures.some(({ format }) => format) : hasFailed);
 }

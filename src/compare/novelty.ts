@@ -6,7 +6,7 @@ import { type ByteSource, lineBlocks } from '../text/source.js';
 export interface Novelty {
   precedent: Precedent;
   /** Some lines of a shape that the passing run lacks, to be read wherever they are. */
-  places: number[];
+  alsoAt: number[];
 }
 
 const TABLE_MASK = (1 << 22) - 1;
@@ -23,7 +23,7 @@ export function compareWithPass(source: ByteSource, passing: ByteSource): Novelt
   const strength = Math.min(1, FEW_NEW_SHAPES / newLines.length);
   return {
     precedent: (line) => (shapes[line.fingerprint & TABLE_MASK] === IN_PASSING_RUN ? 'seen' : strength),
-    places: [
+    alsoAt: [
       ...newLines.slice(0, PLACES_AT_EACH_END),
       ...newLines.slice(PLACES_AT_EACH_END).slice(-PLACES_AT_EACH_END),
     ],

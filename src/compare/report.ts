@@ -1,5 +1,5 @@
-import type { Failure } from '../failures/general/general-reader.js';
-import { describeStatus } from '../outcome.js';
+import type { NumberedLine } from '../failures/details.js';
+import { describeStatus, succeeded } from '../outcome.js';
 import { describeRun } from '../read/output-frame.js';
 import { scanWarning } from '../reply/envelope.js';
 import { Frame, render } from '../reply/frame.js';
@@ -7,9 +7,10 @@ import type { StoredOutput } from '../store/stored-output.js';
 import { noteLine, oneLine } from '../text/format.js';
 import { withJointTrust } from '../trust/joint-trust.js';
 import type { TrustClass } from '../trust/provenance.js';
-import type { Comparison } from './compare.js';
-import { listSections, type NumberedLine, type Section } from './listing.js';
-import { describeChanges } from './match-failures.js';
+import type { ComparedRun, Comparison } from './compare.js';
+import { listSections } from './listing.js';
+import { describeChanges, mayLackFailures } from './match-failures.js';
+import { sectionsOf } from './sections.js';
 
 /** How many there are, and the lines of those that the budget had room for. */
 export interface DiffGroup {
@@ -31,13 +32,8 @@ export interface DiffReport {
   notes: string[];
 }
 
-export function reportDiff(
-  newer: StoredOutput,
-  older: StoredOutput,
-  comparison: Comparison,
-  budgetTokens: number,
-): DiffReport {
-  const { failures, lines } = comparison;
+export function reportDiff(comparison: Comparison, budgetTokens: number): DiffReport {
+  const { newer, older, failures, lines } = comparison;
   const { producerTrustClass } = withJointTrust(newer.record, [older.record]);
   const frame = new Frame(budgetTokens, { producerTrustClass });
   const [status, olderStatus] = [describeStatus(newer.record), describeStatus(older.record)];
@@ -50,7 +46,7 @@ export function reportDiff(
   const hasChanges = differences > 0 || status !== olderStatus;
   const { isRoomy } = frame;
 
-  const notes = notesOn(newer, older, comparison);
+  const notes = notesOn(comparison);
   const statuses = status === olderStatus ? `${status} both times` : `${olderStatus} → ${status}`;
   const hasFailures = Object.values(failures).some((group) => group.length > 0);
   const summary = [
@@ -64,19 +60,12 @@ export function reportDiff(
     ...scanWarnings([newer, older], isRoomy),
   ];
 
-  const sections = sectionsOf(newer, older, comparison);
-  const shownSections = Object.values(sections).map((section) => ({
-    ...section,
-    view: section.view.through(frame.outgoing),
-  }));
+  const sections = sectionsOf(comparison, frame.outgoing);
   const { body, shown } = listSections(
-    shownSections,
+    Object.values(sections),
     frame.reserve(() => ({ above })),
   );
-  const groups = Object.entries(sections).map(([name, { items, count = items.length }], at) => [
-    name,
-    { count, shown: shown[at]?.filter((item) => item.length > 0) },
-  ]);
+  const groups = Object.entries(sections).map(([name, { count }], at) => [name, { count, shown: shown[at] }]);
   const { added, removed, ...failureGroups } = Object.fromEntries(groups) as Record<
     keyof typeof sections,
     DiffGroup
@@ -91,43 +80,19 @@ export function reportDiff(
   };
 }
 
-function sectionsOf(newer: StoredOutput, older: StoredOutput, { failures, lines }: Comparison) {
-  const ofFailures = (
-    name: string,
-    { view, saved }: StoredOutput,
-    group: Failure[],
-    depths: Section['depths'],
-  ): Section => ({
-    heading: `${name}, in ${saved.call}`,
-    view,
-    items: group.map((failure) => failure.lines),
-    depths,
-  });
-  const ofLines = ({ view, saved }: StoredOutput, { count, numbers }: typeof lines.added): Section => ({
-    heading: `other lines only in ${saved.call}`,
-    view,
-    items: numbers.map((line) => [line]),
-    count,
-    depths: [0, 0, 1],
-  });
-  const changed = (side: 'newer' | 'older') => failures.changed.map((pair) => pair[side]);
-  return {
-    new: ofFailures('new', newer, failures.new, [2, 8, 30]),
-    changed: ofFailures('changed', newer, changed('newer'), [2, 8, 12]),
-    changedFrom: ofFailures('changed from', older, changed('older'), [2, 6, 8]),
-    gone: ofFailures('gone', older, failures.gone, [2, 3, 4]),
-    still: ofFailures('still there', newer, failures.still, [2, 3, 4]),
-    added: ofLines(newer, lines.added),
-    removed: ofLines(older, lines.removed),
-  };
-}
-
-function notesOn(newer: StoredOutput, older: StoredOutput, { hasEveryFailure, lines }: Comparison): string[] {
+function notesOn({ newer, older, failures, lines }: Comparison): string[] {
+  const doubt = ({ findings, record, saved }: ComparedRun, seeming: 'new' | 'gone') =>
+    failures[seeming].length > 0 && mayLackFailures(findings, !succeeded(record))
+      ? [
+          `${saved.call} has no whole report, so a failure that seems ${seeming} may only not have been reached there.`,
+        ]
+      : [];
   return [
-    ...(hasEveryFailure
+    ...doubt(newer, 'gone'),
+    ...doubt(older, 'new'),
+    ...(lines.isExact || failures.new.length + failures.gone.length > 0
       ? []
-      : ['There are too many errors to read them all, so the counts are of a sample.']),
-    ...(lines.isExact ? [] : ['So many lines differ that their counts may be low.']),
+      : ['So many lines differ that their counts may be low.']),
     ...[newer, older].flatMap(
       ({ saved, record }) =>
         record.notes?.slice(0, 1).map((note) => `${saved.call}: ${oneLine(note, 120)}`) ?? [],

@@ -59,15 +59,14 @@ export function composeExcerpt(request: ExcerptRequest): Excerpt {
   const frame = new Frame(request.budgetTokens, request.provenance, request.budgetBytes);
   const view = request.view.through(frame.outgoing);
   const binary = isBinary(view.source);
-  const reports =
-    request.reports ?? (binary ? undefined : reportsOf(view, outcome, unsavedMiddle !== undefined));
+  const reports = request.reports ?? reportsOf(view, outcome);
   const facts = {
     bytes: view.source.size + (unsavedMiddle?.bytes ?? 0),
     lines: view.lineCount + (unsavedMiddle?.lines ?? 0),
     binary,
     notes: [...request.notes, (!binary && carriageReturnNote(view)) || []].flat(),
-    failureCount: reports?.failureCount ?? null,
-    failures: reports?.failures.map((failure) => publicFailure(failure, view, unsavedMiddle)) ?? [],
+    failureCount: reports.failureCount,
+    failures: reports.failures.map((failure) => publicFailure(failure, view, unsavedMiddle)),
   };
   const { bytes, lines, notes, failures } = facts;
   const totals = { bytes, lines, failures: countOf(facts) };
@@ -78,7 +77,7 @@ export function composeExcerpt(request: ExcerptRequest): Excerpt {
     const shownLines = countShownLines(parts);
     return { text: render(layout), layout, ...facts, shownLines, omittedLines: lines - shownLines, parts };
   };
-  if (binary || !reports) {
+  if (binary) {
     const above = header({ ...headerFacts, status: binaryStatusLine(outcome, bytes) }, frame.detail);
     return excerptOf(
       [{ kind: 'gap', first: 1, last: lines }],

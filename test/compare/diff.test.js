@@ -77,6 +77,30 @@ test('ignores times, ids, temporary paths and shifted lines, but not a value', a
   expect(changed).toMatch(/^3003\W+AssertionError: expected 8ms[\s\S]*^3003\W+AssertionError: expected 7ms/m);
 });
 
+test.each([
+  ['passes', ['all fine'], 0, /exit 1 → exit 0\. Failures: 0 new, 3 gone, 0 still there/],
+  ['fails in a few lines', ['a.c:1:1: error: no'], 1, /Failures: 1 new, 3 gone, 0 still there/],
+])('works when the rerun %s, and only names what is gone', async (_, log, status, verdict) => {
+  const box = replayer();
+  await box.replay(recording('vitest.before'));
+  expect(await box.replay(log, status)).toBe(`${log}\n`);
+
+  const { stdout, exitCode } = await box.spill(['diff']);
+
+  expect(exitCode).toBe(0);
+  expect(stdout).toMatch(verdict);
+  expect(stdout).toContain('applies the discount');
+  expect(stdout).not.toContain('AssertionError');
+  expectWithinBudget(stdout, 300);
+});
+
+test('says so when failures may only seem gone', async () => {
+  const text = await diffOf([recording('vitest.before'), [...noise, 'Killed']]);
+
+  expect(text).toContain('has no whole report');
+  expect(text).toContain('Killed');
+});
+
 test('lists the lines that differ between two successful runs', async () => {
   const result = await diffOf(
     [
@@ -140,7 +164,7 @@ describe('exits 2 and says why', () => {
 
   test('for a first run, and when the previous run fitted', async () => {
     const box = replayer();
-    await box.replay(noise);
+    await box.replay(noise, 0);
     expect(await refusal(box)).toContain('first run');
 
     await box.replay(['fine'], 0);

@@ -21,9 +21,12 @@ test('says how a failing run compares with the previous one, and still shows old
 
 test('finds a cause with no error words, because the last passing run lacked it', async () => {
   const { replay } = replayer();
-  const failing = around(['switching to the legacy driver']);
+  // No two of these are alike, so the cause does not stand out by being rare.
+  const varied = (from) =>
+    times(3000, (n) => times(3 + (n % 5), (at) => word((from + n) * 7919 + at * 104_729)).join(' '));
+  const failing = [...varied(0), 'switching to the legacy driver', ...varied(3000)];
   expect(await replay(failing)).not.toContain('legacy');
-  await replay(around([]), 0);
+  await replay([...varied(0), ...varied(3000)], 0);
 
   expect(await replay(failing)).toMatch(
     /previous run, \d+s ago, passed[\s\S]*switching to the legacy driver/,
@@ -44,10 +47,31 @@ test('plays down the errors that the passing run had too', async () => {
 
 test('mentions a passing run that was too short to save, and offers no diff', async () => {
   const { replay } = replayer();
-  await replay(around([]));
+  await replay(around([]), 0);
   await replay(['fine'], 0);
 
   expect(await replay(around([]))).toMatch(/^\[spill: The previous run, \d+s ago, passed.\]$/m);
+});
+
+test('names the new failures, and says what a passing rerun fixed', async () => {
+  const { replay } = replayer();
+  await replay(recording('vitest.before'));
+
+  expect(await replay(recording('vitest.after'))).toMatch(
+    /2 still there\. New: [^;\n]*rounds the tax\. See `spill diff/,
+  );
+  expect(await replay(around([]), 0)).toMatch(
+    /ago, failed \(exit 1\)\. Failures: 0 new, 3 gone, 0 still there/,
+  );
+});
+
+test('gives no counts for a run that was cut off', async () => {
+  const { replay } = replayer();
+  await replay(recording('vitest.before'));
+
+  const reply = await replay(String(recording('vitest.after')).replace(/ Test Files[\s\S]*/, ''));
+
+  expect(reply).toMatch(/also failed \(exit 1\)\. See/);
 });
 
 test('knows nothing of the same command in another folder', async () => {

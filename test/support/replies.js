@@ -7,6 +7,8 @@ export function seq(count) {
   return Array.from({ length: count }, (_, index) => `${index + 1}\n`).join('');
 }
 
+const REMARK = /^\[[\d,]+ (?:lines?|failures?)\b.*\]$/;
+
 /** An excerpt's lines by their numbers in the output, and how many it says are omitted. */
 export function numberedLines(reply) {
   const shown = new Map();
@@ -14,7 +16,7 @@ export function numberedLines(reply) {
   for (const line of reply.slice(reply.indexOf('\n\n') + 2, -1).split('\n')) {
     const gap = /^\[… lines (\d+)-(\d+) omitted/.exec(line);
     if (gap) omitted += gap[2] - gap[1] + 1;
-    else shown.set(shown.size + omitted + 1, line);
+    else if (!REMARK.test(line)) shown.set(shown.size + omitted + 1, line);
   }
   return { shown, omitted };
 }
