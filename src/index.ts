@@ -1,6 +1,7 @@
 export { type ClearOptions, type ClearResult, clear } from './api/clear.js';
 export { type DiffedRun, type DiffResult, diff } from './api/diff.js';
 export { type ExcerptOptions, excerpt } from './api/excerpt.js';
+export { type FailuresOptions, type FailuresResult, failures } from './api/failures.js';
 export { type GrepOptions, type GrepResult, grep } from './api/grep.js';
 export { type ListOptions, type ListResult, list } from './api/list.js';
 export { type ReadOptions, type ReadResult, read, readRaw } from './api/read.js';
@@ -8,6 +9,8 @@ export { type Command, type RunOptions, run } from './api/run.js';
 export { show } from './api/show.js';
 export type { StoredReply } from './api/stored-reply.js';
 export { type SweepOptions, type SweepResult, sweep } from './api/sweep.js';
+export type { ToolDefinition } from './api/tool-definitions.js';
+export { createTools, type ResultOptions, type SpillTools } from './api/tools.js';
 export { createSpillWriter, type SpillWriterOptions, storeRoot } from './api/writer/create-writer.js';
 export {
   endRun,
@@ -17,14 +20,17 @@ export {
   type WriteRequest,
 } from './api/writer/spill-writer.js';
 export type { OutputChunk, Reply } from './capture/reply.js';
-export type { NumberedLine } from './compare/listing.js';
 export type { DiffGroup } from './compare/report.js';
 export { SpillError, type SpillErrorCode } from './errors.js';
 export type { Outline } from './excerpt/outline/outliner.js';
+export type { NumberedLine } from './failures/details.js';
+export type { Failure } from './failures/failure.js';
 export type { MatchGroup } from './grep/groups.js';
 export type { MatchRow } from './grep/rows.js';
 export type { Outcome } from './outcome.js';
+export type { ListedFailure } from './read/failure-list.js';
 export type { ListedOutput } from './read/listed-output.js';
+export type { ReplyLine } from './reply/frame.js';
 export type { Gap, Part, ShownLines } from './reply/parts.js';
 export { budgetForContext } from './settings/budget.js';
 export type { Options } from './settings/settings.js';
