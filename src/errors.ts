@@ -14,6 +14,7 @@ export type SpillErrorCode =
   | 'SEARCH_FAILED'
   | 'UNREADABLE_FILE'
   | 'UNUSABLE_SETTINGS'
+  | 'CANNOT_STOP'
   | 'COMMAND_NOT_FOUND'
   | 'COMMAND_NOT_EXECUTABLE';
 

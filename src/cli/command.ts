@@ -21,6 +21,8 @@ export interface Grammar<Table extends OptionTable = OptionTable> {
   arguments?: string;
   /** The command has a better message for too many arguments than the parser's. */
   explainsExtraArguments?: boolean;
+  /** The words that its argument may be, for completion. */
+  choices?: readonly string[];
   summary: string;
   options: Table;
   examples: [commandLine: string, purpose: string][];

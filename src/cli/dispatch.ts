@@ -3,6 +3,7 @@ import { runWrapper, WRAPPER } from './commands/wrapper.js';
 import { buildParser, helpTable, parseWith, withFlagNames } from './parser.js';
 import { reportFailure, SUBCOMMAND_FAILED } from './report-error.js';
 import type { Exit } from './signals.js';
+import { withSuggestion } from './suggestions.js';
 
 const DONE: Exit = { code: 0 };
 
@@ -11,6 +12,9 @@ export async function dispatch(argv: string[]): Promise<Exit> {
   const [first, ...rest] = argv;
   // `help` is a shell builtin, so nobody means to wrap it.
   if (first === 'help') return isCommandName(rest[0]) ? runSubcommand(rest[0], ['--help']) : printHelp();
+  // spill's own calls: a completion script's, and the one that starts the process behind `--detach`.
+  if (first === 'complete' && rest[0] === '--') return (await import('./completion.js')).printCompletions(rest.slice(1)).then(() => DONE);
+  if (first === '--own-detached-run') return (await import('./detached-owner.js')).ownDetachedRun();
   if (isCommandName(first)) return runSubcommand(first, rest);
 
   const parsed = parseWith<typeof WRAPPER.options>(wrapperParser(), argv);
@@ -23,7 +27,7 @@ export async function dispatch(argv: string[]): Promise<Exit> {
   try {
     return (await runWrapper(args, flags, hasDashes)) ?? printHelp();
   } catch (error) {
-    throw withFlagNames(error, WRAPPER);
+    throw withFlagNames(hasDashes ? error : withSuggestion(error, args), WRAPPER);
   }
 }
 

@@ -1,5 +1,6 @@
 import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { run } from '../../src/index.ts';
 import { savedPath, seq } from '../support/replies.js';
 import { sandbox } from '../support/sandbox.js';
 
@@ -35,6 +36,9 @@ test.each([
   [['--', ''], 127, /empty/],
   [['--', './plain'], 126, /permission denied/],
   [['--', './crlf'], 126, /interpreter/],
+  [['lsit', '--all'], 127, /Did you mean `spill list --all`\?/],
+  [['plain'], 127, /`spill show plain`/],
+  [['FOO=1', 'env'], 127, /FOO=1 env/],
   [['--'], 125, /no command/],
 ])('%j exits %i with the cause', async (args, exitCode, cause) => {
   const box = sandbox();
@@ -56,4 +60,8 @@ test('a call id in use is refused, and its output is kept', async () => {
 test('an empty variable is unset', async () => {
   const box = sandbox({ SPILL_BUDGET: '', SPILL_TIMEOUT: '', SPILL_DISABLE: '', SPILL_SESSION: '' });
   expect((await box.spill(['seq', '9000'])).stdout).toMatch(/^\[spill: exit 0/);
+});
+
+test("a library caller's error names the option by its key", async () => {
+  await expect(run(['true'], { maxFile: 'lots' })).rejects.toThrow(/^maxFile needs a size/);
 });

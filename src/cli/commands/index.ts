@@ -6,12 +6,15 @@ const COMMANDS: Record<string, () => Promise<{ default: unknown }>> = {
   read: () => import('./read.js'),
   grep: () => import('./grep.js'),
   diff: () => import('./diff.js'),
+  wait: () => import('./wait.js'),
+  stop: () => import('./stop.js'),
   list: () => import('./list.js'),
   sweep: () => import('./sweep.js'),
   clear: () => import('./clear.js'),
   install: () => import('./install.js'),
   uninstall: () => import('./uninstall.js'),
   doctor: () => import('./doctor.js'),
+  complete: () => import('./complete.js'),
   hook: () => import('./hook.js'),
 };
 

@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
+import type { Command } from '../../api/run.js';
 import { SpillError } from '../../errors.js';
 import { packageFile } from '../../package-files.js';
 import { type Flags, type Grammar, shared } from '../command.js';
 import { isTerminal, print, STDOUT } from '../print.js';
+import { report } from '../report.js';
 import type { Exit } from '../signals.js';
 
 const MORE = 'More options:';
@@ -14,6 +16,7 @@ export const WRAPPER = {
     'Run a command. Small output passes through; big output is saved, and an excerpt shows why it failed.',
   options: {
     shell: { short: 'c', value: 'line', description: 'run a line in the shell' },
+    detach: { description: 'start it in the background, print its id and return' },
     ...shared(['budget', 'timeout', 'tee', 'json']),
     version: { short: 'V', description: 'print the version' },
     help: { short: 'h', description: 'print this help' },
@@ -30,7 +33,7 @@ export const WRAPPER = {
 /** Undefined if there is neither a command nor any input. */
 export async function runWrapper(
   args: string[],
-  { shell, version, ...flags }: Flags<typeof WRAPPER.options>,
+  { shell, version, detach, ...flags }: Flags<typeof WRAPPER.options>,
   hasDashes: boolean,
 ): Promise<Exit | undefined> {
   if (version) {
@@ -43,8 +46,25 @@ export async function runWrapper(
       "-c takes the whole line as one argument. Quote it: spill -c 'make && make check'",
     );
   }
-  if (shell !== undefined || args.length > 0)
-    return (await import('../wrap.js')).wrap(shell === undefined ? args : { shell }, flags);
+  const command = shell === undefined ? args.length > 0 && args : { shell };
+  if (detach) return runDetached(command, flags);
+  if (command) return (await import('../wrap.js')).wrap(command, flags);
   if (hasDashes) throw new SpillError('INVALID_OPTION', 'no command follows --. Try: spill -- npm test');
   return isTerminal(0) ? undefined : (await import('../wrap-stdin.js')).wrapStdin(flags);
+}
+
+async function runDetached(command: Command | false, flags: Flags<typeof WRAPPER.options>): Promise<Exit> {
+  if (!command)
+    throw new SpillError('INVALID_OPTION', '--detach needs a command. Try: spill --detach -- npm run dev');
+  if (flags.tee)
+    throw new SpillError(
+      'INVALID_OPTION',
+      'a detached run prints nothing here, so leave out --tee. `spill read --follow` streams it.',
+    );
+  const [{ detach }, { inheritance, withOriginalBytes }] = await Promise.all([
+    import('../../api/detach.js'),
+    import('../inheritance.js'),
+  ]);
+  report(await detach(withOriginalBytes(command), { ...flags, env: inheritance().env }), flags);
+  return { code: 0 };
 }

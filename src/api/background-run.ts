@@ -1,0 +1,43 @@
+import { listProcesses, withDescendants } from '../capture/process-tree.js';
+import type { Settings } from '../settings/settings.js';
+import { readJournal } from '../store/journal.js';
+import { isReadable, type OutputLocation } from '../store/location.js';
+import { isOwnerHere, type Owner } from '../store/owner.js';
+import { resolveRef } from '../store/refs.js';
+import { openSession } from '../store/session-folder.js';
+import { type OutputRecord, readSidecar } from '../store/sidecar.js';
+
+/** Of a session's saved runs. Each costs the reading of its record. */
+const MAX_RUNS_SEARCHED = 200;
+
+/**
+ * The run that `wait`, `stop` or `--follow` means. With no ref it is the session's background run that started
+ * last, so that a `curl` between starting a server and stopping it does not take its place.
+ */
+export function resolveRun(ref: string | undefined, settings: Settings): OutputLocation {
+  return (ref === undefined && backgroundRuns(settings)[0]?.location) || resolveRef(ref, settings);
+}
+
+/** The session's runs that were detached or are still running, the latest to start first. */
+export function backgroundRuns(settings: Settings): { location: OutputLocation; record: OutputRecord }[] {
+  const folder = openSession(settings, settings.session);
+  if (!folder) return [];
+  return [...readJournal(folder.path)]
+    .flatMap(({ file, unsaved }) => (file && !unsaved ? file : []))
+    .slice(0, MAX_RUNS_SEARCHED)
+    .flatMap((file) => {
+      const record = readSidecar(folder.pathOf(file));
+      const isBackground =
+        record?.state === 'running' ? !enclosesUs(record.owner) : record?.owner?.role === 'detached';
+      return record && isBackground && isReadable({ folder, file })
+        ? { location: { folder, file }, record }
+        : [];
+    })
+    .sort((a, b) => b.record.startedAtMs - a.record.startedAtMs);
+}
+
+/** An agent's hook wraps `spill wait && curl …` in a run of its own, which would wait for itself. */
+export function enclosesUs(owner: Owner | undefined): boolean {
+  if (!owner?.role || !isOwnerHere(owner, Date.now())) return false;
+  return withDescendants([owner.pid], listProcesses()).has(process.pid);
+}

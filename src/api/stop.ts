@@ -1,0 +1,86 @@
+import { killTreeOnWindows } from '../capture/process-tree.js';
+import { recordFields } from '../capture/reply.js';
+import { errorCode, errorMessage, SpillError } from '../errors.js';
+import { describeOutcome, type Outcome } from '../outcome.js';
+import { GrowingOutput } from '../read/growing-output.js';
+import { OutputFrame } from '../read/output-frame.js';
+import { type Options, resolveSettings } from '../settings/settings.js';
+import { idOf, SIDECAR_SUFFIX } from '../store/layout.js';
+import { isOwnerHere } from '../store/owner.js';
+import { fileStats } from '../store/session-folder.js';
+import { noteLine, oneLine } from '../text/format.js';
+import { backgroundRuns, resolveRun } from './background-run.js';
+
+export interface StopResult extends Outcome {
+  /** False if the run had ended already. */
+  stopped: boolean;
+  session: string;
+  call: string;
+  command?: string;
+  text: string;
+}
+
+/** After Ctrl-Z, a process acts on no signal until it runs again. */
+const ENDING_SIGNALS = ['SIGTERM', 'SIGCONT'];
+/** The owner gives the command 5 s between TERM and KILL. */
+const GIVE_UP_AFTER_MS = 20_000;
+
+/** Ends a run's command and its descendants, and resolves once they have gone. With no ref, the latest background run. */
+export async function stop(ref?: string, options: Options = {}): Promise<StopResult> {
+  const settings = resolveSettings(options);
+  const location = resolveRun(ref, settings);
+  const id = idOf(location.file);
+  const growing = new GrowingOutput(location, settings);
+  try {
+    const stopped = growing.isRunning() && askToEnd(id, growing);
+    for (const deadlineMs = performance.now() + GIVE_UP_AFTER_MS; growing.isRunning(); await growing.change())
+      if (performance.now() > deadlineMs) throw cannotStop(id, 'it was told to end, and has not. Try again.');
+
+    const output = growing.soFar();
+    const { record, saved } = output;
+    const name = record.command ? `${id} (${oneLine(record.command, 60)})` : id;
+    const other = ref === undefined && backgroundRuns(settings).find((run) => run.record.state === 'running');
+    const notes = [
+      `${stopped ? `stopped ${name}` : `${name} had ended already`}: ${describeOutcome(record)}.`,
+      ...(other
+        ? [
+            `${idOf(other.location.file)} (${oneLine(other.record.command ?? 'piped input', 60)}) is still running.`,
+          ]
+        : []),
+    ];
+    const { outgoing } = new OutputFrame(output, settings, options);
+    const text = notes.map((note) => `${outgoing(noteLine(note))}\n`).join('');
+    return { stopped, session: saved.session, call: saved.call, ...recordFields(record), text };
+  } finally {
+    growing.close();
+  }
+}
+
+/** Only the owner knows the command's processes, so it alone is signalled. False if the run has just ended. */
+function askToEnd(id: string, growing: GrowingOutput): boolean {
+  const { record, location } = growing.soFar();
+  const { owner } = record;
+  const heartbeatAtMs = fileStats(location.folder.pathOf(location.file) + SIDECAR_SUFFIX)?.mtimeMs ?? 0;
+  if (!owner?.role)
+    throw cannotStop(
+      id,
+      'it belongs to a program that uses spill as a library, or to an older spill. End it there.',
+    );
+  if (!isOwnerHere(owner, heartbeatAtMs)) {
+    if (!growing.isRunning()) return false;
+    throw cannotStop(id, 'it runs in another sandbox or on another host. Run `spill stop` there.');
+  }
+  try {
+    // Windows has no signals, so there the owner is ended with the rest, and the run reads as interrupted.
+    if (process.platform === 'win32') killTreeOnWindows(owner.pid);
+    else for (const signal of ENDING_SIGNALS) process.kill(owner.pid, signal);
+  } catch (error) {
+    if (errorCode(error) !== 'ESRCH')
+      throw cannotStop(id, `${errorMessage(error)}. Try it as the run's user.`);
+  }
+  return true;
+}
+
+function cannotStop(id: string, reason: string): SpillError {
+  return new SpillError('CANNOT_STOP', `${id} cannot be stopped: ${reason}`);
+}
