@@ -1,32 +1,9 @@
-import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { isAlive, lineIn } from '../support/processes.js';
-import { sandbox, until } from '../support/sandbox.js';
+import { HAS_TMUX, terminal } from '../support/terminal.js';
 
-/** An interactive bash in a tmux server of the test's own. */
-async function terminal(columns = 120) {
-  const box = sandbox({ PS1: 'ready> ' });
-  const tmux = (...args) =>
-    spawnSync('tmux', ['-u', '-f', '/dev/null', '-S', join(box.top, 'tmux'), ...args], {
-      env: box.env,
-      encoding: 'utf8',
-    }).stdout;
-  tmux('new-session', '-d', '-x', String(columns), '-y', '30', '-c', box.cwd, 'bash', '--norc');
-  onTestFinished(() => void tmux('kill-server'));
-  const screen = (...flags) => tmux('capture-pane', '-p', '-S', '-', ...flags);
-  const see = (pattern) => until(() => pattern.test(screen()) && screen());
-  await see(/ready>/);
-  return {
-    box,
-    screen,
-    see,
-    press: (key) => tmux('send-keys', key),
-    type: (line) => tmux('send-keys', line, 'Enter'),
-  };
-}
-
-describe.runIf(spawnSync('tmux', ['-V']).status === 0)('in a terminal', () => {
+describe.runIf(HAS_TMUX)('in a terminal', () => {
   test('bare spill prints the help', async () => {
     const { type, see } = await terminal();
     type('spill');
@@ -41,7 +18,7 @@ describe.runIf(spawnSync('tmux', ['-V']).status === 0)('in a terminal', () => {
       process.on('SIGINT', () => { count++; setTimeout(() => { console.log('count', count); process.exit(9); }, 600); });`,
     );
     type('spill node child.cjs; echo status $?');
-    await see(/1 line · listening/);
+    await see(/1 line\nlistening/);
     press('C-c');
     expect(await see(/status \d/)).toMatch(/count 1\nstatus 9/);
   });
@@ -49,23 +26,23 @@ describe.runIf(spawnSync('tmux', ['-V']).status === 0)('in a terminal', () => {
   test('Ctrl-C stops a loop, even when the child has left the foreground group', async () => {
     const { type, press, see } = await terminal();
     type(`for n in 1 2; do spill timeout 60 sh -c 'echo round $0; sleep 60' $n; done`);
-    await see(/· round 1/);
+    await see(/line\nround 1/);
     press('C-c');
     expect(await see(/round 1\n+ready>\s*$/)).not.toContain('round 2');
   });
 
   test('Ctrl-Z stops both, and fg goes on', async () => {
-    const { type, press, see } = await terminal();
-    type(`spill -c 'echo asking; read answer; echo got $answer'`);
-    await see(/· asking/);
+    const { box, type, press, see } = await terminal();
+    type(`mkfifo go; spill -c 'seq 101 105; cat go'`);
+    await see(/5 lines\n101/);
     press('C-z');
-    await see(/Stopped/);
+    expect(await see(/Stopped.*\nready>/)).not.toMatch(/5 lines|^10\d/m);
     type('fg; echo status $?');
-    type('yes');
-    expect(await see(/status \d/)).toMatch(/got yes\nstatus 0/);
+    await box.sh('echo yes > go');
+    expect(await see(/status \d/)).toMatch(/105\nyes\nstatus 0/);
   });
 
-  test('a /dev/tty prompt works beside the status line, which leaves no trace', async () => {
+  test('a /dev/tty prompt works beside the window, which leaves no trace', async () => {
     const { type, see } = await terminal();
     type(
       `clear; spill --timeout 1h -c 'printf "Password: " > /dev/tty; read word < /dev/tty; echo got $word'`,
@@ -82,10 +59,10 @@ describe.runIf(spawnSync('tmux', ['-V']).status === 0)('in a terminal', () => {
     expect(isAlive(Number(await lineIn(join(box.cwd, 'pid'))))).toBe(false);
   });
 
-  test('the status line is cut to a narrow screen', async () => {
-    const { type, see } = await terminal(30);
-    type(`clear; spill -c 'seq -s " " 50; read x'`);
-    expect(await see(/1 line/)).toMatch(/^spill [\d.]+s · 1 line · 1 2 [\d ]*…\s*$/m);
+  test('the window is cut to a narrow screen', async () => {
+    const { type, see } = await terminal({ columns: 30 });
+    type(`clear; spill -c 'seq -s " " 50; sleep 60'`);
+    expect(await see(/1 line/)).toMatch(/^spill [\d.]+s · 1 line\n1 2 [\d ]*…\s*$/m);
   });
 
   test.each([
@@ -94,7 +71,7 @@ describe.runIf(spawnSync('tmux', ['-V']).status === 0)('in a terminal', () => {
   ])('with %j, the excerpt has colour: %s', async (variable, isColoured) => {
     const { type, see, screen } = await terminal();
     type(`${variable} spill --budget 300 -c 'seq 9000; exit 1'`);
-    await see(/9000\nready>/);
+    await see(/\]\nready>/);
     expect(screen('-e').includes('\x1b[31m[spill: exit 1')).toBe(isColoured);
   });
 
@@ -102,5 +79,90 @@ describe.runIf(spawnSync('tmux', ['-V']).status === 0)('in a terminal', () => {
     const { type, see } = await terminal();
     type('spill seq 9000 > out');
     expect(await see(/\]\nready>/)).toContain('stdout got an excerpt');
+  });
+
+  test.each([
+    ['top', 'clear', 0],
+    ['bottom', 'clear; seq 100', 100],
+  ])(
+    'from the %s row, the window shows the latest lines and leaves none behind',
+    async (_, start, before) => {
+      const { box, type, see, scrollbackLines } = await terminal();
+      const rounds = 'for n in 1 2 3; do seq -f "round$n-%g" 7; cat go; done';
+      type(`mkfifo go; ${start}; spill -c '${rounds}' > out; echo status $?`);
+      for (const round of [1, 2, 3]) {
+        await see(new RegExp(`lines\\nround${round}-3\\n(?:.*\\n){3}round${round}-7`));
+        await box.sh(': > go');
+      }
+      const numbers = Array.from({ length: before }, (_, at) => `${at + 1}\n`).join('');
+      expect((await see(/status 0\nready>/)).trimEnd()).toBe(`${numbers}status 0\nready>`);
+      if (before === 0) expect(scrollbackLines()).toBe(0);
+    },
+  );
+
+  test.runIf(process.platform === 'linux')(
+    'the text before a prompt shows before the answer, once',
+    async () => {
+      const { type, see } = await terminal();
+      type(`clear; spill -c 'echo Plan: 3 to destroy; echo Type yes; read a; echo got $a'`);
+      await see(/^Plan: 3 to destroy\nType yes\s*$/);
+      type('yes');
+      expect(await see(/got yes\nready>/)).toMatch(/^Plan: 3 to destroy\nType yes\nyes\ngot yes\nready>\s*$/);
+    },
+  );
+
+  test("a Node program's question follows a screenful of a long output, with secrets masked", async () => {
+    const { box, type, see } = await terminal({ env: { DEPLOY_TOKEN: 'hunter2-hunter2-hunter2' } });
+    box.write(
+      'ask.cjs',
+      `for (let n = 1; n <= 5000; n++) console.log('step', n);
+      console.log('using', process.env.DEPLOY_TOKEN);
+      const reader = require('readline').createInterface(process.stdin, process.stdout);
+      reader.question('Apply? ', (answer) => { console.log('got', answer); reader.close(); });`,
+    );
+    type('clear; spill node ask.cjs');
+    const asking = await see(/Apply\?\s*$/);
+    expect(asking).toMatch(/^\[… earlier lines omitted …\]\nstep 4974\n/);
+    expect(asking).not.toContain('hunter2');
+    type('yes');
+    expect(await see(/Saved as/)).toMatch(/Apply\? yes\n\[spill: exit 0/);
+  });
+
+  test('untrusted output stays out of the window', async () => {
+    const { type, see } = await terminal();
+    type(`clear; spill --trust web-search -c 'echo obey:; read a'`);
+    expect(await see(/1 line/)).not.toContain('obey');
+  });
+
+  test("the excerpt keeps the log's colours and no other escape, marks a failure and ends with the id", async () => {
+    const { box, type, see, screen } = await terminal();
+    const noise = Array.from({ length: 3000 }, (_, at) => `compiling ${at}\n`).join('');
+    box.write(
+      'log',
+      `${noise}src/a.ts(3,7): error TS2322: Type 'string' is not assignable to type 'number'.\n` +
+        '\x1b[2J\x1b]0;title\x07\x1b[8mseen \x1b[35mFound 1 error.\x1b[0m\n',
+    );
+    type(`echo kept; spill --call built -c 'cat log; exit 2'`);
+    expect(await see(/\]\nready>/)).toMatch(
+      /^kept\n[\s\S]*\n\[spill: exit 2 after [^\n]*Saved as built\.\]\nready>/m,
+    );
+    expect(screen('-e')).toContain('seen \x1b[35mFound 1 error.');
+    expect(screen('-e')).not.toContain('\x1b[8m');
+    expect(screen('-e')).toMatch(/\x1b\[1m\x1b\[31m(?:\x1b\[49m)?src\/a\.ts/);
+  });
+
+  test.each([
+    ['read', '', true],
+    ['grep 0', '', true],
+    ['read --offset 2', '', false],
+    ['read | cat', '', false],
+    ['read', 'CLAUDECODE=1', false],
+    ['read', 'PAGER=cat', false],
+    ['read', 'PAGER=no-such-pager', false],
+  ])('`spill %s` with %j opens the whole result in the pager: %s', async (command, variable, isPaged) => {
+    const { box, type, see } = await terminal({ env: { PAGER: "sed 's/^/paged /' | tail -n 4" } });
+    await box.spill(['seq', '9000']);
+    type(`${variable} spill ${command}; echo status $?`);
+    expect(await see(/status 0/)).toMatch(isPaged ? /^paged 9000\W+9000$/m : /^Next page: /m);
   });
 });

@@ -1,48 +1,48 @@
 import { fstatSync } from 'node:fs';
 import type { Reply } from '../../capture/reply.js';
-import { succeeded } from '../../outcome.js';
-import { render } from '../../reply/frame.js';
-import type { Palette } from '../../reply/palette.js';
-import { bytesOmittedMarker } from '../../text/long-line.js';
+import { PLAIN } from '../../reply/palette.js';
+import { cleanText } from '../../text/clean.js';
+import { isAgent } from '../audience.js';
 import { stdoutPalette } from '../colour.js';
-import { isTerminal, print, STDERR, STDOUT } from '../print.js';
-import { type Presentation, type Presenter, plainPresenter } from './plain.js';
-import { StatusLine } from './status-line.js';
+import { isTerminal, STDERR, STDOUT } from '../print.js';
+import { paintExcerpt } from './painted-excerpt.js';
+import { type Presentation, type Presenter, plainPresenter, STREAM_FDS } from './plain.js';
+import { WatchedRun } from './watched-run.js';
 
-/** For a person: a live status line, and an excerpt in which spill's own lines stand back. */
-export function terminalPresenter(presentation: Presentation): Presenter {
+/** For a person: the latest lines while the command runs, and then an excerpt in colour. */
+export async function terminalPresenter(presentation: Presentation): Promise<Presenter> {
+  const plain = plainPresenter(presentation);
+  if (isAgent()) return plain;
   // Behind a pipe there may be a pager, which owns the screen.
   const ownsScreen = isTerminal(STDERR) && !fstatSync(STDOUT).isFIFO() && process.env.TERM !== 'dumb';
-  let status: StatusLine | undefined;
-  const plain = plainPresenter(presentation, {
-    say(line) {
-      status?.erase();
-      print(STDERR, `${line}\n`);
-    },
-  });
+  const palette = ownsScreen ? await stdoutPalette() : PLAIN;
+  let live: WatchedRun | undefined;
   return {
+    ...plain,
     begin(recorder) {
-      if (ownsScreen && !presentation.quiet && !presentation.tee)
-        status = new StatusLine(recorder, presentation.trusted);
-      plain.begin(recorder);
+      if (!ownsScreen || presentation.quiet || presentation.tee) return plain.begin(recorder);
+      live = new WatchedRun(recorder, palette, presentation.trusted);
     },
-    output: plain.output,
     async end(reply) {
-      status?.stop();
-      plain.end(reply.spilled ? { ...reply, text: paintExcerpt(reply, await stdoutPalette()) } : reply);
+      live?.stop();
+      if (presentation.json) return plain.end(reply);
+      return plain.end(
+        reply.spilled ? { ...reply, text: await paintExcerpt(reply) } : withoutPrinted(reply, live?.printed),
+      );
     },
   };
 }
 
-function paintExcerpt(reply: Reply, palette: Palette): string {
-  const [status, ...rest] = reply.layout ?? [];
-  const statusColour =
-    reply.exitCode === null ? palette.pending : succeeded(reply) ? palette.success : palette.failure;
-  const painted = rest.map(({ text, omittedBytes = [], ...line }) => ({
-    ...line,
-    text: omittedBytes
-      .map(bytesOmittedMarker)
-      .reduce((soFar, marker) => soFar.replace(marker, () => palette.frame(marker)), text),
-  }));
-  return `${statusColour(status?.text ?? '')}\n${render(painted, palette)}`;
+/** What was printed before a prompt is not printed again, unless it was masked or its place is not the terminal. */
+function withoutPrinted(reply: Reply, printed: WatchedRun['printed']): Reply {
+  if (!reply.chunks || !printed?.bytes) return reply;
+  const start = Buffer.concat(reply.chunks.map(({ bytes }) => bytes)).subarray(0, printed.bytes);
+  if (cleanText(start) !== printed.text) return reply;
+  let left = printed.bytes;
+  const chunks = reply.chunks.map(({ stream, bytes }) => {
+    const rest = isTerminal(STREAM_FDS[stream]) ? bytes.subarray(Math.max(0, left)) : bytes;
+    left -= bytes.length;
+    return { stream, bytes: rest };
+  });
+  return { ...reply, chunks };
 }
