@@ -4,6 +4,7 @@ import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { bestEffort } from '../../src/errors.js';
 import { checkRun } from './checks.js';
+import { detachedRuns } from './detached.js';
 import type { Launch, World } from './world.js';
 
 /** Runs about `runs` commands. Returns the reason if this machine cannot stage it. */
@@ -83,6 +84,8 @@ export const SCENARIOS: Record<string, Scenario> = {
     for (let done = 0; done < runs / 2; done += 4) await times(4, signalOne);
     return undefined;
   },
+
+  'detached runs with waiters, some stopped or killed at random moments': detachedRuns,
 
   async 'a disk that fills mid-run'(world, runs) {
     const disk = world.path('disk');
