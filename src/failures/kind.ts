@@ -51,17 +51,18 @@ const MAX_MESSAGE_LENGTH = 400;
 const TELLING_WORDS = 12;
 /** A quotation, which may be cut off. An apostrophe opens none. */
 const QUOTED = /(?<![\w\]])[bru]?(?:'[^']*'?|"[^"]*"?|`[^`']*[`']?|‘[^’]*’?)/g;
-/** A list, an object, or the arguments of a call. Not jest's `expect(received)`, which is all that it says. */
-const BRACKETED = /\[[^[\]]*\]|\{[^{}]*\}|<[^<>]*>|\([^()]*[\d_][^()]*\)/g;
-/** A word with a digit, a slash or an underscore in it, a constant, or a dotted name that is not an exception's. */
-const NAME_OR_VALUE = /[\d/\\_]|^(?:true|false|null|undefined|nil|None|True|False)\W?$|^\w+(?:\.\w+)+[.,]?$/;
+/** A list, an object, or the arguments of a call. Not an empty one, or jest's `expect(received)`, which tell more. */
+const BRACKETED = /\[[^[\]]+\]|\{[^{}]+\}|<[^<>]+>|\([^()\d_]*[\d_][^()]*\)/g;
+/** A word with a digit, a slash or an underscore in it, or a dotted name. `None` and `undefined` hint at a cause. */
+const NAME_OR_VALUE = /[\d/\\_]|^\w+(?:\.\w+)+[.,]?$/;
+const EXCEPTION = /(?:Error|Exception):?$/;
 
 /** What the messages of one kind share: `assert 503 == 200` and `assert 'a' == 'b'` both give `assert _ == _`. */
 export function kindOfMessage(message: string): string {
   const flat = message.slice(0, MAX_MESSAGE_LENGTH).replace(QUOTED, '_');
   const words = flat.replace(BRACKETED, '_').replace(BRACKETED, '_').split(/\s+/);
   return words
-    .map((word) => (NAME_OR_VALUE.test(word) ? '_' : word))
+    .map((word) => (NAME_OR_VALUE.test(word) && !EXCEPTION.test(word) ? '_' : word))
     .filter((word, at, all) => word !== '_' || all[at - 1] !== '_')
     .slice(0, TELLING_WORDS)
     .join(' ');

@@ -7,7 +7,7 @@ import { kindOfMessage, numberKinds } from './kind.js';
 import { findLandmarks, type Landmarks, type Marker } from './reports/landmarks.js';
 import { type Lane, namedLanes, plainLane } from './reports/lane-lines.js';
 import { PagedLines } from './reports/lines.js';
-import { type Claim, settleClaims } from './reports/overlaps.js';
+import { type Claim, settleClaims, withoutRestated } from './reports/overlaps.js';
 import { mergeRanges, without } from './reports/ranges.js';
 import { type Reading, readLane } from './reports/reading.js';
 
@@ -48,9 +48,10 @@ export function readReports(
       ([name, lines]) => readLane(format, name, lanes.get(name) as Lane, lines) ?? [],
     ),
   );
-  const claims = settleClaims(all);
+  const told = withoutRestated(all);
+  const claims = settleClaims(told);
   const standing = new Set(claims.map(({ reading }) => reading));
-  const readings = all.filter((reading) => standing.has(reading) || reading.failures.length === 0);
+  const readings = told.filter((reading) => standing.has(reading) || reading.failures.length === 0);
 
   const isBorneOut = ({ isCountBorneOut, totals }: Reading) =>
     isCountBorneOut && (totals.length > 0 || !endsMidLine(view, range));
@@ -110,6 +111,6 @@ function describe(claims: Claim[], view: View): ExplainedFailure[] {
     last,
     kind: kinds[at] as number,
     evidence: evidence.quote ? { ...evidence, quote: evidence.quote.map(shown) } : evidence,
-    format: reading.format,
+    format: reading.format.name,
   }));
 }

@@ -47,6 +47,8 @@ export interface Format {
   clues: string[];
   /** The lines that `read` starts from: the openings of failures, rows of summaries, totals. */
   landmark: RegExp;
+  /** Formats whose failures this one gives again, when a tool runs with two reporters. Theirs then count. */
+  restates?: string[];
   /** Undefined if the landmarks turn out not to be this tool's. */
   read(lines: Lines, landmarks: number[]): Report | undefined;
 }

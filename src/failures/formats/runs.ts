@@ -26,13 +26,13 @@ export function countIn(text: string | undefined, pattern: RegExp): number {
 }
 
 /** Splits landmarks into the runs of a tool. A run ends with its totals, or before the next one opens. */
-export function splitRuns(lines: Lines, landmarks: number[], closes: RegExp, opens?: RegExp): number[][] {
+export function splitRuns(lines: Lines, landmarks: number[], closes?: RegExp, opens?: RegExp): number[][] {
   const runs: number[][] = [[]];
   for (const at of landmarks) {
     const text = lines.at(at) as string;
     if (opens?.test(text)) runs.push([]);
     runs.at(-1)?.push(at);
-    if (closes.test(text)) runs.push([]);
+    if (closes?.test(text)) runs.push([]);
   }
   return runs.filter((run) => run.length > 0);
 }

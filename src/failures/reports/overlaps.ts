@@ -32,3 +32,15 @@ export function settleClaims(readings: Reading[]): Claim[] {
     return true;
   });
 }
+
+/** `jest --json` prints its usual report too. The second telling is explained, and adds no failures. */
+export function withoutRestated(readings: Reading[]): Reading[] {
+  const whole = new Set(
+    readings.flatMap(({ format, lane, totals }) => (totals.length > 0 ? `${format.name} ${lane}` : [])),
+  );
+  return readings.map((reading) =>
+    reading.format.restates?.some((name) => whole.has(`${name} ${reading.lane}`))
+      ? { ...reading, failures: [], totals: [], isCountBorneOut: true }
+      : reading,
+  );
+}

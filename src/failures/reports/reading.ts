@@ -5,7 +5,7 @@ import { mergeRanges } from './ranges.js';
 
 /** One format's report on one lane, checked, and in the output's line numbers. */
 export interface Reading {
-  format: string;
+  format: Format;
   lane: string;
   failures: ReportedFailure[];
   totals: number[];
@@ -18,7 +18,7 @@ export interface Reading {
 
 /** A fault in a format costs its failures and the count. The general reader still sees the lines. */
 export function readLane(format: Format, name: string, lane: Lane, landmarks: number[]): Reading | undefined {
-  const origin = { format: format.name, lane: name };
+  const origin = { format, lane: name };
   try {
     const report = format.read(lane, lane.positionsOf(landmarks));
     return report && { ...origin, ...inLineNumbers(report, lane) };

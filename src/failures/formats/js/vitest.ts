@@ -87,7 +87,7 @@ function readEntries(lines: Lines, headings: number[], end: number): ReportedFai
     const separator = firstMatch(lines, SEPARATOR, at, limit);
     const thrown = readJsError(lines, at + 1, (separator ?? limit + 1) - 1);
     for (const first of group) {
-      const name = (HEADING.exec(lines.at(first) as string)?.[1] as string).replace(/ \[ .* \]$/, '').trim();
+      const name = trimmed(lines, first).replace(/^FAIL +| \[ .* \]$/g, '');
       const evidence = { ...thrown.evidence, details: [...thrown.evidence.details] };
       const file = thrown.file ?? name.split(' > ')[0]?.split(' ').at(-1);
       entries.push(

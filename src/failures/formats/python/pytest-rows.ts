@@ -55,3 +55,5 @@ export function failureOfRow({ at, id, message }: Row): ReportedFailure {
     evidence: { name: at, message: message === undefined ? undefined : at, details: [] },
   };
 }
+
+export const keyOf = ({ isError, id }: Pick<Row, 'isError' | 'id'>) => `${isError} ${id}`;

@@ -1,11 +1,9 @@
-import type { Format, Lines, Report, ReportedFailure } from '../format.js';
+import type { Format, Lines, Report } from '../format.js';
 import { countIn, joinRuns, lastMatch } from '../runs.js';
-import { failedTest } from '../thrown.js';
-import { failureOfRow, type Row, summaryRow, titleOf, verboseRow } from './pytest-rows.js';
-import { ONE_LINE, readSections, type Sections, START, TOTALS } from './pytest-sections.js';
-import { readPytestTraceback } from './pytest-traceback.js';
+import { matchRows } from './pytest-failures.js';
+import { failureOfRow, keyOf, type Row, summaryRow, verboseRow } from './pytest-rows.js';
+import { readSections, type Sections, START, TOTALS } from './pytest-sections.js';
 
-const ERROR_TITLE = /^ERROR (?:collecting|at (?:setup|teardown|call) of) /;
 const PROGRESS = /\[[ \d/%]+\](?:$| [A-Z])|\b(?:PASSED|FAILED|SKIPPED|XFAIL)\b|^\S+\.py [.FEsx]+$/;
 const SUMMARY_ROW = /^(?:FAILED|ERROR|PASSED|SKIPPED|XFAIL|XPASS|!!!+) /;
 
@@ -112,41 +110,4 @@ function rowsAbove(lines: Lines, totals: number): Row[] {
   for (let at = totals - 1; SUMMARY_ROW.test(lines.at(at) ?? ''); at--)
     rows.push(summaryRow(lines.at(at) as string, at));
   return rows.filter((row) => row !== undefined).reverse();
-}
-
-const keyOf = ({ isError, id }: Pick<Row, 'isError' | 'id'>) => `${isError} ${id}`;
-
-/** A traceback has the evidence, and its row the full name. Either may be missing. */
-function matchRows(lines: Lines, { tracebacks, oneLiners }: Sections, rows: Row[]): ReportedFailure[] {
-  const byTitle = new Map<string, Row[]>();
-  for (const row of rows.toReversed()) {
-    const key = keyOf({ ...row, id: titleOf(row.id) });
-    if (!byTitle.get(key)?.push(row)) byTitle.set(key, [row]);
-  }
-  const unmatched = new Set(rows);
-  const failures = tracebacks.map(({ title, first, last, isClosed }) => {
-    const name = title.replace(ERROR_TITLE, '');
-    const take = (id: string) =>
-      byTitle.get(keyOf({ isError: name !== title, id: id.replaceAll('::', '.') }))?.pop();
-    // A doctest's heading has a tag before its name, and a subtest's has its parameters after.
-    const row = take(name) ?? take(name.replace(/^\[doctest\] | [([].*/, ''));
-    if (row) unmatched.delete(row);
-    const thrown = readPytestTraceback(lines, first + 1, last);
-    thrown.evidence.mention = row?.at;
-    return failedTest(row?.id ?? name, thrown, {
-      first,
-      last: isClosed ? last : Math.max(first, thrown.last),
-    });
-  });
-
-  const failed = [...unmatched].filter(({ isError }) => !isError);
-  const pairs = failed.length === oneLiners.length || rows.length === 0 ? oneLiners : [];
-  for (const [at, range] of pairs.entries()) {
-    const [, file, line, message] = ONE_LINE.exec(lines.at(range.last) as string) ?? [];
-    const row = failed[at];
-    if (row) unmatched.delete(row);
-    const evidence = { name: row?.at, message: range.last, place: range.last, details: [] };
-    failures.push({ name: row?.id, message, file, line: Number(line), ...range, evidence });
-  }
-  return [...failures, ...[...unmatched].map(failureOfRow)];
 }

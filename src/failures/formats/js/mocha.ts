@@ -1,0 +1,71 @@
+import type { Format, Lines, Report, ReportedFailure } from '../format.js';
+import { countIn, firstMatch, joinRuns, rowsBefore, trimmed } from '../runs.js';
+import { failedTest, present } from '../thrown.js';
+import { readJsError } from './error.js';
+
+const PASSING = /^ {1,4}\d+ passing(?: \(\d+\w+\))?$/;
+const FAILING = /^ {1,4}(\d+) failing$/;
+const ROW = /^ {2,}(?:[✓✔√] |\d+\) |- )|^ *[․.!,]+$/;
+const MAX_TITLE_LINES = 12;
+/** The last failure has no end mark, but its first frame is seldom further off than this. */
+const MAX_MESSAGE_LINES = 2000;
+
+/** mocha's totals come first, then its numbered failures. Cypress and Hardhat print the same. */
+export const mocha: Format = {
+  name: 'mocha',
+  clues: [' passing'],
+  landmark: PASSING,
+  read(lines, landmarks) {
+    let lowest = 0;
+    return joinRuns(
+      landmarks.map((at, index) => {
+        const report = readRun(lines, at, lowest, (landmarks[index + 1] ?? lines.length) - 1);
+        lowest = (report.failures.at(-1)?.last ?? at) + 1;
+        return report;
+      }),
+    );
+  },
+};
+
+function readRun(lines: Lines, passing: number, lowest: number, limit: number): Report {
+  const failing = firstMatch(lines, FAILING, passing + 1, passing + 2);
+  const stated = countIn(lines.at(failing ?? -1), FAILING);
+  const headings: number[] = [];
+  for (let at = passing + 1; at <= limit && headings.length < stated; at++)
+    if (lines.at(at)?.startsWith(`  ${headings.length + 1}) `)) headings.push(at);
+  // Only a blank line shows that no "failing" was cut off.
+  const isWhole = failing !== undefined || firstMatch(lines, /^$/, passing + 1, passing + 2) !== undefined;
+  return {
+    failures: headings.map((first, index) => readFailure(lines, first, headings[index + 1], limit)),
+    totals: present(passing, failing),
+    statedCount: isWhole ? stated : undefined,
+    explained: rowsBefore(lines, ROW, passing, lowest),
+  };
+}
+
+function readFailure(lines: Lines, first: number, next: number | undefined, limit: number): ReportedFailure {
+  const last = next === undefined ? endOfStack(lines, first, limit) : next - 1;
+  // Each enclosing suite has a line, and the test's own ends in a colon.
+  const titleEnd = firstMatch(lines, /:$/, first, Math.min(last, first + MAX_TITLE_LINES)) ?? first;
+  const titles = Array.from({ length: titleEnd - first + 1 }, (_, at) => first + at);
+  const name = titles
+    .map((at) => trimmed(lines, at))
+    .join(' ')
+    .replace(/^\d+\) |:$/g, '');
+  const thrown = readJsError(lines, titleEnd + 1, last);
+  thrown.evidence.details.push(...titles.slice(0, -1));
+  return failedTest(name, thrown, { first, last }, titleEnd);
+}
+
+function endOfStack(lines: Lines, first: number, limit: number): number {
+  const reach = Math.min(limit, first + MAX_MESSAGE_LINES);
+  let end = first;
+  // Three blank lines end the report. Without them, only what is indented is surely the failure's.
+  for (let at = first + 1, blanks = 0; at <= reach && blanks < 3; at++) {
+    const text = lines.at(at) as string;
+    blanks = text === '' ? blanks + 1 : 0;
+    if (text.startsWith('    ')) end = at;
+    else if (text !== '' && /^ +at /.test(lines.at(end) as string)) break;
+  }
+  return end;
+}

@@ -1,0 +1,83 @@
+import type { Format, Lines, Report, ReportedFailure } from './format.js';
+import { countIn, firstMatch, joinRuns, lastMatch, rowsBefore, splitRuns, trimmed } from './runs.js';
+import { readDiagnostics } from './tap-diagnostics.js';
+import { failedTest, present } from './thrown.js';
+
+const NOT_OK = /^ *not ok(?: \d+)?(?: -)?(?: (.*))?$/;
+const EXCUSED = /# (?:TODO|SKIP)\b/i;
+const PASSED = /^# pass +\d+$/;
+/** node:test, tape and mocha end with `# pass` and `# fail`, and Perl with its own words. */
+const TOTALS = /^# (?:pass +\d+$|Looks like you failed \d+ test)/;
+const ROW = /^ *(?:(?:not )?ok \d|# Subtest|\.\.\.$)|^TAP version/;
+const PLAN = /^1\.\.(\d+)$/;
+/** A file that died has printed why in the comments above its row. */
+const MAX_CRASH_LINES = 60;
+
+/** The Test Anything Protocol. */
+export const tap: Format = {
+  name: 'tap',
+  clues: ['not ok', '# pass', '# Looks like you'],
+  landmark: new RegExp(`${NOT_OK.source}|${TOTALS.source}`),
+  read(lines, landmarks) {
+    const runs = splitRuns(lines, landmarks, TOTALS);
+    return joinRuns(
+      runs.map((run, at) =>
+        readRun(lines, run, runs[at - 1]?.at(-1) ?? 0, runs[at + 1]?.[0] ?? lines.length),
+      ),
+    );
+  },
+};
+
+function readRun(lines: Lines, run: number[], lowest: number, nextRun: number): Report | undefined {
+  const end = run.find((at) => TOTALS.test(lines.at(at) as string));
+  const rows = run.filter((at) => at !== end && !EXCUSED.test(lines.at(at) as string));
+  const entries = rows.map((row, index) => readEntry(lines, row, (rows[index + 1] ?? end ?? nextRun) - 1));
+  if (end === undefined && !rows.some((at) => /not ok \d/.test(lines.at(at) as string))) return undefined;
+  const explained = [
+    ...entries.map(({ failure }) => failure),
+    ...rowsBefore(lines, ROW, end ?? (run.at(-1) as number), lowest),
+  ];
+  const failures = entries
+    .filter(({ isSuite, isParent }) => !(isSuite && isParent))
+    .map(({ failure }) => failure);
+  if (end === undefined) {
+    const isWhole = fulfilsPlan(lines, lowest, run.at(-1) as number, nextRun - 1);
+    return { failures, totals: [], statedCount: isWhole ? failures.length : undefined, explained };
+  }
+  if (!PASSED.test(lines.at(end) as string))
+    return { failures, totals: [end], statedCount: countIn(lines.at(end), /failed (\d+)/), explained };
+
+  const failed = firstMatch(lines, /^# (?:fail +\d+|ok)$/, end, end + 3);
+  const cancelled = firstMatch(lines, /^# cancelled [1-9]/, end, end + 3);
+  const brokenSuites = entries.filter(({ isSuite, isParent }) => isSuite && !isParent).length;
+  const stated =
+    countIn(lines.at(failed ?? -1), /(\d+)/) + countIn(lines.at(cancelled ?? -1), /(\d+)/) + brokenSuites;
+  return {
+    failures,
+    totals: present(end, failed, cancelled),
+    statedCount: failed === undefined ? undefined : stated,
+    explained,
+  };
+}
+
+function readEntry(lines: Lines, row: number, limit: number) {
+  const { isSuite, isParent, ...thrown } = readDiagnostics(lines, row, limit);
+  const name = (NOT_OK.exec(lines.at(row) as string)?.[1] ?? '').replace(/ # time=\S+$| in \d+ms$/, '');
+  const failure: ReportedFailure = failedTest(name, thrown, { first: row, last: Math.max(row, thrown.last) });
+  if (thrown.message === 'test failed') {
+    const above = lastMatch(lines, /^(?! *#)/, row - MAX_CRASH_LINES, row - 1) ?? row - MAX_CRASH_LINES;
+    const crash = firstMatch(lines, /^ *# [\w.]*Error\b/, above, row);
+    if (crash !== undefined) failure.message = trimmed(lines, crash).slice(2);
+    failure.evidence.message = crash ?? failure.evidence.message;
+  }
+  return { failure, isSuite, isParent };
+}
+
+/** Without totals, the plan (`1..12`, first or last) and a last row of that number show that nothing is missing. */
+function fulfilsPlan(lines: Lines, lowest: number, lastFailure: number, limit: number): boolean {
+  const plan = firstMatch(lines, PLAN, lowest, limit);
+  if (plan === undefined || lastMatch(lines, PLAN, plan, limit) !== plan) return false;
+  const lastRow = lastMatch(lines, /^(?:not )?ok \d/, lastFailure, limit);
+  const startsAtOne = firstMatch(lines, /^(?:not )?ok 1\b/, lowest, limit) !== undefined;
+  return startsAtOne && countIn(lines.at(lastRow ?? -1), /ok (\d+)/) === countIn(lines.at(plan), PLAN);
+}
