@@ -5,6 +5,7 @@ const COMMANDS: Record<string, () => Promise<{ default: unknown }>> = {
   show: () => import('./show.js'),
   read: () => import('./read.js'),
   grep: () => import('./grep.js'),
+  failures: () => import('./failures.js'),
   diff: () => import('./diff.js'),
   wait: () => import('./wait.js'),
   stop: () => import('./stop.js'),
