@@ -10,7 +10,7 @@ process.chdir(packageFile('.'));
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 writeVocabulary();
-writeLicences(bundleCli());
+writeLicences(await bundleCli());
 bundleLibrary();
 execaSync('tsc', ['--project', 'scripts/build/tsconfig.json'], { preferLocal: true, stdio: 'inherit' });
 warmCodeCache();

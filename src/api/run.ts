@@ -26,8 +26,9 @@ export interface RunOptions extends RecorderOptions {
   onOutput?(chunk: Buffer, stream: StreamName): void;
 }
 
-/** With what only a process that stands in for the command can say. */
-export type StartOptions = RunOptions & Partial<Pick<CaptureRequest, 'relaysSignals' | 'ignoresHangup'>>;
+/** With what the caller knows of its own process. */
+export type StartOptions = RunOptions &
+  Partial<Pick<CaptureRequest, 'relaysSignals' | 'ignoresHangup' | 'inWorker'>>;
 
 export interface RunningCommand extends Omit<Capture, 'ended'> {
   recorder: Recorder;
@@ -37,7 +38,10 @@ export interface RunningCommand extends Omit<Capture, 'ended'> {
 /** Runs a command. It resolves whatever the status is, and rejects only if nothing ran or `onOutput` threw. */
 export async function run(command: Command, options: RunOptions = {}): Promise<Reply> {
   options.signal?.throwIfAborted();
-  return (await startCommand(command, resolveSettings(options), options)).reply;
+  const settings = resolveSettings(options);
+  // The CLI shares this file, and would pay 2 ms for a static import.
+  const inWorker = !(await import('node:worker_threads')).isMainThread;
+  return (await startCommand(command, settings, { ...options, inWorker })).reply;
 }
 
 export async function startCommand(
@@ -60,8 +64,9 @@ export async function startCommand(
     stdin: options.stdin ?? 'ignore',
     extraFds: options.extraFds ?? [],
     streams: options.separateStderr ? ['stdout', 'stderr'] : ['stdout'],
-    relaysSignals: options.relaysSignals ?? false,
-    ignoresHangup: options.ignoresHangup ?? false,
+    relaysSignals: options.relaysSignals,
+    ignoresHangup: options.ignoresHangup,
+    inWorker: options.inWorker,
     timeoutMs: settings.timeoutMs,
     abortSignal: options.signal,
     onChunk(chunk, stream) {

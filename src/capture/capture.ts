@@ -16,7 +16,7 @@ export interface CaptureRequest extends Omit<Launch, 'receivers' | 'ownsGroup'> 
   timeoutMs?: number;
   abortSignal?: AbortSignal;
   /** True if this process stands in for the command, and gives `forward` each signal that it receives. */
-  relaysSignals: boolean;
+  relaysSignals?: boolean;
   onChunk(chunk: Buffer, stream: StreamName): void;
 }
 

@@ -20,7 +20,9 @@ export interface Launch {
   /** Whether the child leads a process group of its own. */
   ownsGroup: boolean;
   /** As under `nohup`. */
-  ignoresHangup: boolean;
+  ignoresHangup?: boolean;
+  /** True on a worker thread. */
+  inWorker?: boolean;
 }
 
 /** A command that has started. */

@@ -23,7 +23,7 @@ export async function startWithoutPerl(asked: Launch): Promise<Child> {
   const launch = withBlockingNode(asked);
   const outputs = launch.receivers.length;
   // On macOS a FIFO is worse than Node's sockets.
-  const pipes = process.platform === 'linux' && outputs > 0 ? await openFifos(outputs) : undefined;
+  const pipes = process.platform === 'linux' && outputs > 0 ? openFifos(launch) : undefined;
   const [program, ...args] = throughShellIfNeeded(launch);
   const child = await startDirectly(launch, pipes, (options) => spawn(program, args, options));
   const stopSentinel = startSentinel(launch.ownsGroup ? -child.pid : child.pid, (signal) =>

@@ -31,7 +31,7 @@ export async function startUnderKeeper(launch: Launch): Promise<Child | undefine
     for (const stream of perl.stdio) stream?.destroy();
     return undefined;
   }
-  const readPipes = await pipeReaders(readFds);
+  const readPipes = pipeReaders(readFds, launch);
   socket.write(requestFor(size === 'small' ? withBlockingNode(launch) : launch));
 
   const [result, number] = await nextReport();
@@ -58,7 +58,9 @@ function spawnKeeper(launch: Launch, makesPipes: boolean) {
     outputs === 0 ? 'inherit' : !makesPipes && position < outputs ? 'pipe' : 'ignore';
   const stdio = stdioFor(launch, output(0), output(1));
   const socketFd = stdio.push('pipe') - 1;
-  const args = [socketFd, outputs, launch.ownsGroup, launch.ignoresHangup].map((value) => String(+value));
+  const args = [socketFd, outputs, launch.ownsGroup, launch.ignoresHangup].map((value) =>
+    String(Number(value ?? 0)),
+  );
   const perl = spawn('perl', ['-e', keeperScript(makesPipes), ...args], {
     cwd: launch.cwd,
     // The command's variables go over the socket, so that none of them can affect perl.

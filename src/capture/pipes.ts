@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { bestEffort } from '../errors.js';
 import { randomCallId } from '../ids.js';
-import type { Receiver } from './child.js';
+import type { Launch, Receiver } from './child.js';
 import { readPipe } from './read-pipe.js';
 
 /** Pipes whose write ends are for the child, and for the caller to close. */
@@ -17,16 +17,14 @@ export interface Pipes {
 }
 
 /** Linux without perl. Undefined if there is no `mkfifo` either. */
-export async function openFifos(count: number): Promise<Pipes | undefined> {
-  const paths = Array.from({ length: count }, () =>
-    join(tmpdir(), `spill-pipe-${process.pid}-${randomCallId()}`),
-  );
+export function openFifos(launch: Launch): Pipes | undefined {
+  const paths = launch.receivers.map(() => join(tmpdir(), `spill-pipe-${process.pid}-${randomCallId()}`));
   try {
     if (spawnSync('mkfifo', ['-m', '600', ...paths], { stdio: 'ignore' }).status !== 0) return undefined;
     const readFds = openAll(paths, READ_END);
     const writeFds = openAll(paths, constants.O_WRONLY);
     for (const path of paths.splice(0)) rmSync(path);
-    return { writeFds, read: await pipeReaders(readFds) };
+    return { writeFds, read: pipeReaders(readFds, launch) };
   } catch {
     return undefined;
   } finally {
@@ -41,10 +39,10 @@ export function openReadEnds(paths: string[]): number[] {
 }
 
 /** Gives a function that starts reading. The pipes must have no name by now. */
-export async function pipeReaders(fds: number[]): Promise<Pipes['read']> {
+export function pipeReaders(fds: number[], { inWorker }: Launch): Pipes['read'] {
   // A child that changes user must still be able to reopen /dev/stderr.
   for (const fd of fds) bestEffort(() => fchmodSync(fd, 0o622));
-  const read = (await import('node:worker_threads')).isMainThread ? readPipe : readThroughCat;
+  const read = inWorker ? readThroughCat : readPipe;
   return (receivers) => fds.map((fd, at) => read(fd, receivers[at] as Receiver));
 }
 

@@ -60,7 +60,7 @@ export const READING_JOBS: Jobs = {
     }
     for (const pattern of ['step \\d+ is|"%PATH%" & so', 'done$']) {
       const page = await shop.spill(['grep', pattern, '--dir', shop.path('other store')]);
-      const next = await shop.shell(/`(spill grep .*?)`/.exec(page.stdout)?.[1] ?? 'no hint');
+      const next = await shop.shell(/^Next page: (.*)/m.exec(page.stdout)?.[1] ?? 'no hint');
       assert.match(next.stdout, /step \d+ is done/, `${page.stdout.slice(-300)}\n${next.stderr}`);
     }
   },

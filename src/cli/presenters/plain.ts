@@ -5,6 +5,7 @@ import { describeOutcome } from '../../outcome.js';
 import { noteLine } from '../../text/format.js';
 import { print, printJson, STDERR, STDOUT } from '../print.js';
 import { isStdoutRedirected } from '../redirection.js';
+import { replyAsJson } from './json.js';
 import { startNotices } from './notices.js';
 
 /** Shows a run to its reader: a pipe, a terminal, a CI log or a harness. */
@@ -69,9 +70,4 @@ export function plainPresenter(
 
 function cutWarning({ path }: Reply): string {
   return `stdout got an excerpt, not the whole output.${path ? ` All of it is in ${path}` : ''}`;
-}
-
-/** An excerpt's lines stand once, in `parts`; `text` is kept for output that has none. */
-export function replyAsJson({ chunks: _chunks, layout: _layout, text, ...data }: Reply): object {
-  return data.spilled ? data : { ...data, text };
 }
