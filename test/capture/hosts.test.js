@@ -78,9 +78,17 @@ test('a damaged code cache is passed over and replaced', async () => {
   const caches = readdirSync(join(box.cwd, 'dist'), { recursive: true })
     .filter((name) => name.endsWith('.cache'))
     .map((name) => join(box.cwd, 'dist', name));
-  const damage = Buffer.alloc(4096, 0x55);
-  for (const path of caches) writeFileSync(path, readFileSync(path).fill(damage, 1024, 1024 + damage.length));
+  const damage = Buffer.alloc(64, 0x55);
+  for (const path of caches) writeFileSync(path, readFileSync(path).fill(damage, 128, 128 + damage.length));
 
   expect(await box.sh('node bin/spill.js -- echo ok')).toMatchObject({ exitCode: 0, stdout: 'ok\n' });
   expect(caches.filter((path) => readFileSync(path).includes(damage)).length).toBeLessThan(caches.length);
+});
+
+test('a run with little output loads only its own part of the CLI', async () => {
+  const box = sandbox();
+  const filter = (path) => !/[\\/]cli[\\/](?!run[.-])|[\\/]types$/.test(path.slice(PROJECT.length));
+  for (const part of ['bin', 'dist'])
+    cpSync(join(PROJECT, part), join(box.cwd, part), { recursive: true, filter });
+  expect(await box.sh('node bin/spill.js -- echo ok')).toMatchObject({ exitCode: 0, stdout: 'ok\n' });
 });
