@@ -27,7 +27,9 @@ const { budget, only, misses, show, byRunner } = program.opts<{
 
 async function score(testCase: Case, earlierLog?: string): Promise<Result> {
   const dir = mkdtempSync(join(tmpdir(), 'spill-score-'));
-  const options = { dir, budget, label: 'build', trust: 'first-party-user-defined' };
+  // With the store in the environment, hints give a short id, as they do for most users.
+  process.env.SPILL_DIR = dir;
+  const options = { budget, label: 'build', trust: 'first-party-user-defined' };
   try {
     if (earlierLog) await excerpt(readLog(corpus, earlierLog), { ...options, exitCode: 0 });
     const reply = await excerpt(readLog(corpus, testCase.log), { ...options, exitCode: 1 });

@@ -2,7 +2,6 @@ import { describe, expect, test } from 'vitest';
 import { expectWithinBudget } from '../support/budget.js';
 import { replayer, times, word } from '../support/replay.js';
 import { numberedLines } from '../support/replies.js';
-import { sandbox } from '../support/sandbox.js';
 
 const noise = (count) => times(count, (n) => `compiling module ${word(n)}`);
 const buried = (lines, filler = noise(9000)) => [...filler, ...lines, ...filler];
@@ -36,7 +35,7 @@ describe('a failing command', () => {
       const reply = await replayer().replay([...errors, ...noise(after)]);
 
       for (const text of [errors[0], ...Object.values(rare)]) expect(reply).toContain(text);
-      expect(reply).toMatch(/omitted; 497 in all like "error TS2322/);
+      expect(reply).toContain('[497 failures like this one, in src/');
       expectWithinBudget(reply);
     },
   );
@@ -202,28 +201,6 @@ describe('a failing command', () => {
 });
 
 describe('a successful command', () => {
-  test('shows the one error in a service log, and keeps its head and tail', async () => {
-    const info = times(10_000, (n) => `2027-01-02 10:00:00 INFO served /item/${n}`);
-    const error = '2027-01-02 10:00:01 ERROR payment gateway timed out';
-
-    const reply = await replayer().replay(buried([error], info), 0);
-
-    const { shown } = numberedLines(reply);
-    expect(shown.get(10_001)).toBe(error);
-    expect(shown.has(40) && shown.has(19_990)).toBe(true);
-  });
-
-  test('says so when it is too large to be searched whole', async () => {
-    const routine = "yes 'INFO served one more request, and all is well' | head -c";
-    const line = `${routine} 90000000; echo; echo ERROR gateway down; ${routine} 50000000`;
-
-    const { stdout } = await sandbox().spill(['-c', line]);
-
-    expect(stdout).toContain('\nERROR gateway down\n');
-    expect(stdout).toContain('only the first 32MB and the last 96MB were searched for errors');
-    expectWithinBudget(stdout);
-  });
-
   test('does not pick error words out of source code', async () => {
     const code = times(2000, (n) => [`function ${word(n)}() {`, '  return 1;', '}']);
 

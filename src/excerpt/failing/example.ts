@@ -1,51 +1,41 @@
 import type { ExplainedFailure } from '../../failures/failure.js';
-import { addCost, allowanceFor, type Cost, isWithin, lineCost, NO_COST } from '../../reply/cost.js';
-import { remarkLine } from '../../reply/parts.js';
+import { allowanceFor, type Cost } from '../../reply/cost.js';
 import { oneLine } from '../../text/format.js';
 import type { Selection } from '../selection.js';
 
 const ESSENTIAL_LINE = allowanceFor(130);
 const DETAIL_LINE = allowanceFor(70);
-/** Of a report in JSON: the name, the message and the first line after it. */
-const ESSENTIAL_QUOTES = 2;
+const SCRAP = allowanceFor(25);
+const QUOTE_LENGTH = 280;
 
-/** Adds a failure's name, message and place, with a remark above them: all or none, unless `inPart`. */
-export function addEssentials(
-  selection: Selection,
-  failure: ExplainedFailure,
-  remark: string | undefined,
-  limit: Cost,
-  inPart = false,
-): boolean {
-  const lines = essentialLinesOf(failure);
-  const remarks = [remark ?? [], quotesOf(failure).slice(0, ESSENTIAL_QUOTES)].flat();
-  if (inPart) return lines.filter((line) => selection.add(line, allowanceFor(30), limit)).length > 0;
-  const forLines = addCost(
-    limit,
-    remarks.reduce((sum, text) => addCost(sum, lineCost(remarkLine(text))), NO_COST),
-    -1,
-  );
-  if (!isWithin(selection.spent, forLines) || !selection.addAll(lines, ESSENTIAL_LINE, forLines))
-    return false;
-  for (const text of remarks)
-    selection.addRemark(lines.length > 0 ? Math.min(...lines) : failure.first, text, limit);
-  return true;
+/** Adds the lines of a failure's name, message and place, all or none. A report in JSON has no such lines. */
+export function addEssentials(selection: Selection, failure: ExplainedFailure, limit: Cost): boolean {
+  return selection.addAll(essentialLinesOf(failure), ESSENTIAL_LINE, limit);
+}
+
+/** For a budget that holds less than one failure. */
+export function addScraps(selection: Selection, failure: ExplainedFailure, limit: Cost): void {
+  for (const line of essentialLinesOf(failure)) selection.add(line, SCRAP, limit);
 }
 
 /** Adds the values, source lines and causes of a failure, the most telling first. */
-export function addDetails(selection: Selection, failure: ExplainedFailure, limit: Cost): void {
-  if (failure.evidence.quote)
-    quotesOf(failure)
-      .slice(ESSENTIAL_QUOTES)
-      .every((text) => selection.addRemark(failure.first, text, limit));
-  else failure.evidence.details.every((line) => selection.add(line, DETAIL_LINE, limit));
+export function addDetails(selection: Selection, { evidence }: ExplainedFailure, limit: Cost): void {
+  evidence.details.every((line) => selection.add(line, DETAIL_LINE, limit));
 }
 
-export function lastShown(selection: Selection, failure: ExplainedFailure): number {
-  const lines = [...essentialLinesOf(failure), ...failure.evidence.details];
-  const shown = lines.filter((line) => selection.has(line));
-  const ownLines = shown.filter((line) => line >= failure.first && line <= failure.last);
-  return Math.max(...(ownLines.length > 0 ? ownLines : shown.length > 0 ? shown : [failure.first - 1]));
+/** What a report in JSON says of a failure, decoded, as far as `maxLength` allows. */
+export function quotesOf({ evidence }: ExplainedFailure, maxLength: number): string[] {
+  let length = 0;
+  const quotes = (evidence.quote ?? []).map((text) => oneLine(text, QUOTE_LENGTH)).filter(Boolean);
+  return quotes.filter((text) => {
+    length += text.length;
+    return length <= maxLength;
+  });
+}
+
+export function topLineOf(failure: ExplainedFailure): number {
+  const lines = essentialLinesOf(failure);
+  return lines.length > 0 ? Math.min(...lines) : failure.first;
 }
 
 export function firstOmitted(selection: Selection, { first, last }: ExplainedFailure): number | undefined {
@@ -55,14 +45,8 @@ export function firstOmitted(selection: Selection, { first, last }: ExplainedFai
 
 function essentialLinesOf({ evidence, first }: ExplainedFailure): number[] {
   if (evidence.quote) return [];
-  const lines = [
-    evidence.message ?? [],
-    evidence.name ?? evidence.mention ?? [],
-    evidence.place ?? [],
-  ].flat();
+  const lines = [evidence.message, evidence.name ?? evidence.mention, evidence.place].flatMap(
+    (line) => line ?? [],
+  );
   return lines.length > 0 ? lines : [first];
-}
-
-function quotesOf({ evidence }: ExplainedFailure): string[] {
-  return (evidence.quote ?? []).map((text) => oneLine(text, 300)).filter(Boolean);
 }

@@ -9,7 +9,7 @@ import type { Precedent } from '../ranking/rank.js';
 import type { Selection } from '../selection.js';
 import { shareOfRest } from './limits.js';
 import { addReported, addTotals } from './reported.js';
-import { addAftermath, addStrayErrors, sampleLeftovers } from './unexplained.js';
+import { addAftermath, addOtherErrors, sampleLeftovers } from './unexplained.js';
 
 export interface FailingOptions {
   /** The lines to choose from, such as one job of a CI run. */
@@ -24,8 +24,9 @@ export interface FailingOptions {
   alsoAt?: number[];
 }
 
-/** Where a report may not be the whole story, it gets this share, and the ranking the rest. */
-const DOUBTFUL_REPORT_SHARE = 0.75;
+const TOTALS_SHARE = 0.15;
+const AFTERMATH_SHARE = 0.2;
+/** In a CI job, the reports get this share of the room, and the ranking the rest. */
 const JOB_REPORT_SHARE = 0.45;
 
 /** Adds the lines that say what failed. Returns the line to read on from, if one stands out. */
@@ -43,27 +44,26 @@ export function addFailures(
   addTotals(
     selection,
     findings.totals.filter((line) => line >= range.first && line <= range.last),
-    shareOfRest(selection, 0.3, limit),
+    shareOfRest(selection, TOTALS_SHARE, limit),
   );
   if (options.reportedOnly) return addReported(selection, failures, limit);
 
   const unexplained = rangesOutside(range, findings.explained);
   const isJob = isCiJob(view, range);
-  if (failures.length > 0 && findings.failureCount !== null && !isJob) {
-    const leftovers = sampleLeftovers(view, unexplained);
+  if (failures.length > 0 && !isJob) {
     const reportEnd = findings.totals.reduce(
       (last, line) => Math.max(last, line),
       failures.at(-1)?.first ?? 0,
     );
-    addAftermath(selection, leftovers, reportEnd, shareOfRest(selection, 0.2, limit));
-    return addReported(selection, failures, limit, () => addStrayErrors(selection, leftovers, limit));
+    const leftovers = sampleLeftovers(view, unexplained, reportEnd);
+    addAftermath(selection, leftovers, shareOfRest(selection, AFTERMATH_SHARE, limit));
+    const isCounted = findings.failureCount !== null;
+    return addReported(selection, failures, limit, (rest) =>
+      addOtherErrors(selection, leftovers, isCounted, rest),
+    );
   }
-  const readFrom = addReported(
-    selection,
-    failures,
-    shareOfRest(selection, isJob ? JOB_REPORT_SHARE : DOUBTFUL_REPORT_SHARE, limit),
-  );
-  // A job has many steps and cannot be run again at will, so its reports compete for the rest of the room too.
+  const readFrom = addReported(selection, failures, shareOfRest(selection, JOB_REPORT_SHARE, limit));
+  // Any step of a job may have failed it, and it cannot be run again at will, so all of it is ranked.
   const sample = takeSample(view, sampleSizeFor(room.tokens), alsoAt, isJob ? [range] : unexplained);
   const bestOmitted = addEvidence(selection, sample, precedent, limit);
   return readFrom ?? bestOmitted;

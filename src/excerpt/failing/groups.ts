@@ -1,4 +1,5 @@
 import type { ExplainedFailure } from '../../failures/failure.js';
+import { kindOf } from '../../failures/kind.js';
 
 /** Failures that one example stands for. */
 export interface Group {
@@ -8,19 +9,48 @@ export interface Group {
 
 /** So few failures are each worth showing whole, unless one repeats another's message and place. */
 const MAX_SHOWN_APART = 4;
+const MAX_COMPARED = 500;
 
 /** By kind, the commonest first. */
 export function groupFailures(failures: readonly ExplainedFailure[]): Group[] {
   const keyOf = ({ kind, message, file, line }: ExplainedFailure) =>
     failures.length > MAX_SHOWN_APART ? kind : `${message}\n${file}:${line}`;
-  const byKey = new Map<string | number, ExplainedFailure[]>();
-  for (const failure of failures)
-    if (!byKey.get(keyOf(failure))?.push(failure)) byKey.set(keyOf(failure), [failure]);
-  return [...byKey.values()]
+  return groupBy(failures, keyOf)
     .sort((a, b) => b.length - a.length)
     .map((members) => ({ members, example: members.find(isFullyTold) ?? (members[0] as ExplainedFailure) }));
 }
 
 function isFullyTold({ message, line }: ExplainedFailure): boolean {
   return message !== null && line !== null;
+}
+
+/**
+ * A kind is broad: `assert None` and `assert False` are one. This gives a failure for each other wording within
+ * a kind, the commonest first.
+ */
+export function variantsOf(groups: readonly Group[]): [Group, ExplainedFailure][] {
+  const wordingOf = ({ message }: ExplainedFailure) => kindOf(message ?? '');
+  return groups
+    .filter(isSure)
+    .flatMap((group) =>
+      groupBy(group.members.slice(0, MAX_COMPARED), wordingOf)
+        .filter((alike) => !alike.includes(group.example))
+        .map((alike) => ({ group, alike })),
+    )
+    .sort((a, b) => b.alike.length - a.alike.length)
+    .map(({ group, alike }) => [group, alike[0] as ExplainedFailure]);
+}
+
+/** Where a tool prints only a row for each failure, with its message cut short or left out, kinds are a guess. */
+export function isSure({ example: { message, line } }: Group): boolean {
+  return line !== null || (message !== null && !message.endsWith('...'));
+}
+
+function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[][] {
+  const groups = new Map<unknown, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
 }

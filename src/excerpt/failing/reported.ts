@@ -1,138 +1,111 @@
 import type { ExplainedFailure } from '../../failures/failure.js';
 import { ERROR_WORD, traitsOf, VERDICT } from '../../failures/general/signals.js';
-import { addCost, allowanceFor, type Cost, isWithin, lineCost, NO_COST } from '../../reply/cost.js';
-import { remarkLine } from '../../reply/parts.js';
+import { allowanceFor, BYTES_PER_TOKEN, type Cost } from '../../reply/cost.js';
 import type { Selection } from '../selection.js';
-import { addDetails, addEssentials, firstOmitted, lastShown } from './example.js';
-import { type Group, groupFailures } from './groups.js';
-import { tokensMore } from './limits.js';
-import { addList, type List, listCost } from './lists.js';
-import { Wording } from './wording.js';
+import { Accounts } from './accounts.js';
+import { addDetails, addScraps, firstOmitted } from './example.js';
+import { type Group, groupFailures, isSure, variantsOf } from './groups.js';
+import { countThatFit, tokensMore } from './limits.js';
 
-const MAX_TOTALS = 3;
-const TOTALS_ALLOWANCE = allowanceFor(50);
+const MAX_TOTALS = 2;
+const TOTALS_LOOKED_AT = 200;
+const TOTALS_LINE = allowanceFor(50);
 /** Up to this many failures, each is given with its own message. */
 const FEW_FAILURES = 12;
-/** These grow with the budget: they are for every 2,000 tokens of it. */
-const EXAMPLES = 5;
-const DETAIL_TOKENS = 450;
-const NAMES_TOKENS = 900;
+const ESSENTIAL_QUOTE_LENGTH = 400;
 const NAMED_FILES = 2;
-/** The other failures of a kind that stand for it when there are too many to name. */
-const NAMED_OF_MANY = 2;
+/** A kind in this many files is a flood, and the reader needs the files more than the failures. */
+const FLOOD_FILES = 12;
+/** What is worth saying, for every 2,000 tokens of the budget. */
+const QUOTAS = {
+  leadingKinds: 12,
+  kinds: 25,
+  examples: 4,
+  detailTokens: 400,
+  variants: 8,
+  names: 45,
+};
 
 /** The last totals that count a failure, or else the last of all. */
 export function addTotals(selection: Selection, totals: readonly number[], limit: Cost): void {
-  const latest = totals.toSorted((a, b) => b - a).slice(0, 200);
+  const latest = totals.toSorted((a, b) => b - a).slice(0, TOTALS_LOOKED_AT);
   const failing = latest.filter((line) => traitsOf(selection.view.text(line, 400)) & (VERDICT | ERROR_WORD));
   for (const line of (failing.length > 0 ? failing : latest).slice(0, MAX_TOTALS))
-    selection.add(line, TOTALS_ALLOWANCE, limit);
+    selection.add(line, TOTALS_LINE, limit);
 }
 
 /**
- * Every kind is named, explained and placed before any is shown at length. Those that cannot have their own lines
- * get a remark, which is cheaper. `beforeLongLists` may spend what is more use than a long list of names.
+ * Every leading kind is named, explained and placed before any is shown at length. `addOtherErrors` gets its turn
+ * before the long lists do. Returns the line at which the first example breaks off.
  */
 export function addReported(
   selection: Selection,
   failures: readonly ExplainedFailure[],
   limit: Cost,
-  beforeLongLists?: () => void,
+  addOtherErrors?: (limit: Cost) => void,
 ): number | undefined {
-  const scale = Math.max(1, selection.room.tokens / 2000);
-  const wording = new Wording(selection.view, failures);
+  const groups = groupFailures(failures);
+  const [first] = groups;
+  if (!first) return undefined;
+  const quota = (name: keyof typeof QUOTAS) =>
+    Math.round(QUOTAS[name] * Math.max(1, selection.room.tokens / 2000));
+  const accounts = new Accounts(selection, failures, limit);
   const areFew = failures.length <= FEW_FAILURES;
-  const summaryOf = ({ example, members }: Group) =>
-    members.length > 1 && !areFew
-      ? wording.sizeOf(members, wording.describe(example), 0)
-      : `also ${wording.describe(example)}`;
-  const othersOf = (group: Group, count = group.members.length): List => ({
-    line: lastShown(selection, group.example) + 1,
-    opening: 'like it: ',
-    items: describeOthers(wording, group, count, areFew),
-    separator: '; ',
-    total: group.members.length - 1,
-  });
 
-  // Room for the briefest account of each group is held back until its turn comes.
-  const groups: Group[] = [];
-  const briefCosts: Cost[] = [];
-  let free = limit;
-  for (const group of groupFailures(failures)) {
-    const cost = addCost(
-      lineCost(remarkLine(summaryOf(group))),
-      areFew ? listCost(othersOf(group)) : NO_COST,
+  if (!accounts.tell(first, { isShown: true }) && !accounts.tell(first))
+    addScraps(selection, first.example, limit);
+  for (const group of groups.slice(1, quota('leadingKinds'))) accounts.tell(group);
+  if (areFew)
+    nameOthers(
+      accounts,
+      groups.flatMap((group) => group.members.map((member) => [group, member])),
     );
-    if (groups.length > 0 && !isWithin(addCost(selection.spent, cost), free)) continue;
-    free = addCost(free, cost, -1);
-    groups.push(group);
-    briefCosts.push(cost);
-  }
-  const examples: Group[] = [];
-  for (const [at, group] of groups.entries()) {
-    const { example, members } = group;
-    free = addCost(free, briefCosts[at] as Cost);
-    const ownLimit = areFew ? addCost(free, listCost(othersOf(group)), -1) : free;
-    const size =
-      members.length > 1 ? wording.sizeOf(members, 'this one', areFew ? 0 : NAMED_FILES) : undefined;
-    // However small the budget, the first failure is given in its own lines if they fit at all.
-    if (at < EXAMPLES * scale && addEssentials(selection, example, size, ownLimit)) examples.push(group);
-    else if (!selection.addRemark(example.first, summaryOf(group), limit) && at === 0)
-      addEssentials(selection, example, undefined, limit, true);
-    if (areFew) free = addCost(free, listCost(othersOf(group)), -1);
-  }
-  const detailTokens = (DETAIL_TOKENS * scale) / Math.max(1.5, examples.length);
-  for (const { example } of examples)
-    addDetails(selection, example, tokensMore(selection, detailTokens, free));
 
-  if (areFew) for (const group of groups) addList(selection, othersOf(group), limit);
-  beforeLongLists?.();
-  if (!areFew) {
-    const namesLimit = tokensMore(selection, NAMES_TOKENS * scale, limit);
-    const mayFit = failures.length < (NAMES_TOKENS * scale) / 5;
-    const all = mayFit ? groups.map((group) => othersOf(group)) : [];
-    if (
-      mayFit &&
-      isWithin(
-        all.map(listCost).reduce((sum, cost) => addCost(sum, cost), selection.spent),
-        namesLimit,
-      )
-    )
-      for (const list of all) addList(selection, list, limit);
-    else
-      for (const group of groups) {
-        const files = wording.filesOf(group.members);
-        if (files.length > NAMED_FILES + 1)
-          addList(
-            selection,
-            {
-              ...othersOf(group, 0),
-              opening: 'their files: ',
-              items: files,
-              separator: ', ',
-              total: files.length,
-            },
-            limit,
-          );
-        else if (examples.includes(group)) addList(selection, othersOf(group, NAMED_OF_MANY), namesLimit);
-      }
+  const examples = groups
+    .slice(0, quota('examples'))
+    .filter((group) => accounts.tell(group, { isShown: true }));
+  const detailTokens = quota('detailTokens') / Math.max(1.5, examples.length);
+  for (const group of examples) {
+    if (group.example.evidence.quote)
+      accounts.tell(group, { quoteLength: ESSENTIAL_QUOTE_LENGTH + detailTokens * BYTES_PER_TOKEN });
+    else addDetails(selection, group.example, tokensMore(selection, detailTokens, accounts.limit));
   }
+
+  if (!areFew) nameOthers(accounts, variantsOf(groups).slice(0, quota('variants')));
+  for (const group of groups.slice(0, quota('kinds'))) accounts.tell(group);
+  addOtherErrors?.(accounts.limit);
+  if (!areFew) listMany(accounts, groups, failures.length <= quota('names'), quota('names'));
+  accounts.write(failures.reduce((line, { last }) => Math.max(line, last), 0) + 1);
   return groups.map(({ example }) => firstOmitted(selection, example)).find((line) => line !== undefined);
 }
 
-function describeOthers(
-  wording: Wording,
-  { example, members }: Group,
-  count: number,
-  withMessages: boolean,
-): string[] {
-  const others = members.filter((member) => member !== example).slice(0, count);
-  return others.map((other, at) => {
-    const known = others[at - 1] ?? example;
-    // A compiler's error has no name, so its message is what tells it from the next.
-    return wording.describe(
-      other,
-      withMessages || other.name === null ? known : { ...known, message: other.message },
+function nameOthers(accounts: Accounts, wanted: [Group, ExplainedFailure][]): void {
+  for (const [group, failure] of wanted) {
+    const account = accounts.of(group);
+    if (account && failure !== group.example) accounts.tell(group, { others: [...account.others, failure] });
+  }
+}
+
+/** A few names out of hundreds say little of a kind, so it gets all its names, or else its files. */
+function listMany(accounts: Accounts, groups: Group[], mayNameAll: boolean, maxNames: number): void {
+  const unnamed = groups.filter((group) => {
+    const account = accounts.of(group);
+    if (!account || group.members.length === 1) return false;
+    const rest = group.members.filter(
+      (member) => member !== group.example && !account.others.includes(member),
     );
+    if (mayNameAll && accounts.tell(group, { rest })) return false;
+    // With no message to go by, any name is news.
+    let count = isSure(group) ? 0 : maxNames;
+    while (count > 0 && !accounts.tell(group, { rest: rest.slice(0, count) }))
+      count = Math.floor(count * 0.7);
+    return true;
   });
+  for (const group of unnamed)
+    if (accounts.of(group)?.isShown) accounts.tell(group, { fileCount: NAMED_FILES });
+  for (const group of unnamed) {
+    const files = accounts.wording.filesOf(group.members);
+    if (files.length >= FLOOD_FILES)
+      accounts.tell(group, { fileCount: Math.max(NAMED_FILES, countThatFit(files, accounts.left)) });
+  }
 }

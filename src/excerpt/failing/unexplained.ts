@@ -18,7 +18,10 @@ interface Leftover {
 export interface Leftovers {
   /** The first of each kind, in order. */
   errors: Leftover[];
-  lastLine?: Line;
+  /** Those after the last report: a crash, a kill, or the next step's error. */
+  aftermath: Leftover[];
+  /** The output's last words, if they come after the last report. */
+  lastLine?: number;
 }
 
 /** The reports say why the command failed, so a small sample will do for the rest. */
@@ -27,9 +30,10 @@ const MIN_ALARM = 0.3;
 const MAX_KEY_LINES = 4;
 const LINE_ALLOWANCE = allowanceFor(60);
 const AFTERMATH_TOKENS = 200;
-const STRAY_ERRORS_TOKENS = 120;
+/** More if the reports' count is in doubt, since they may not be the whole story. */
+const OTHER_ERRORS_TOKENS = { counted: 120, inDoubt: 250 };
 
-export function sampleLeftovers(view: View, unexplained: LineRange[]): Leftovers {
+export function sampleLeftovers(view: View, unexplained: LineRange[], reportEnd: number): Leftovers {
   const { lines } = takeSample(view, SAMPLE, [], unexplained);
   const blocks = new Map(findBlocks(lines).map((block) => [block.head, block]));
   const byKind = new Map<string, Leftover>();
@@ -42,29 +46,32 @@ export function sampleLeftovers(view: View, unexplained: LineRange[]): Leftovers
       byKind.set(head.kind, { head, keyLines: keyLines.slice(0, MAX_KEY_LINES) });
     at = block?.last ?? at;
   }
-  return { errors: [...byKind.values()], lastLine: lines.findLast(({ indent }) => indent >= 0) };
+  const errors = [...byKind.values()];
+  return {
+    errors,
+    aftermath: errors.filter(({ head }) => head.number > reportEnd),
+    lastLine: lines.findLast(({ indent, number }) => indent >= 0 && number > reportEnd)?.number,
+  };
 }
 
-/** What came after the last report: a crash, a kill, or the next step's error. */
-export function addAftermath(
+export function addAftermath(selection: Selection, { aftermath }: Leftovers, limit: Cost): void {
+  addLeftovers(selection, aftermath, tokensMore(selection, AFTERMATH_TOKENS, limit));
+}
+
+/** The last line, and errors anywhere outside the reports, such as a server that could not start. The latest come first. */
+export function addOtherErrors(
   selection: Selection,
   { errors, lastLine }: Leftovers,
-  reportEnd: number,
+  isCounted: boolean,
   limit: Cost,
 ): void {
-  const ownLimit = tokensMore(selection, AFTERMATH_TOKENS, limit);
-  if (lastLine && lastLine.number > reportEnd) selection.add(lastLine.number, LINE_ALLOWANCE, ownLimit);
+  if (lastLine) selection.add(lastLine, LINE_ALLOWANCE, limit);
+  const declared = errors.filter(({ head }) => head.alarm >= 1).reverse();
   addLeftovers(
     selection,
-    errors.filter(({ head }) => head.number > reportEnd),
-    ownLimit,
+    declared,
+    tokensMore(selection, OTHER_ERRORS_TOKENS[isCounted ? 'counted' : 'inDoubt'], limit),
   );
-}
-
-/** Errors before or between the reports, such as a server that could not start. The latest are the likeliest to matter. */
-export function addStrayErrors(selection: Selection, { errors }: Leftovers, limit: Cost): void {
-  const declared = errors.filter(({ head }) => head.alarm >= 1).reverse();
-  addLeftovers(selection, declared, tokensMore(selection, STRAY_ERRORS_TOKENS, limit));
 }
 
 function addLeftovers(selection: Selection, errors: Leftover[], limit: Cost): void {

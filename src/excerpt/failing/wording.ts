@@ -2,53 +2,59 @@ import type { ExplainedFailure } from '../../failures/failure.js';
 import { formatCount, oneLine, pluralize } from '../../text/format.js';
 import type { View } from '../../text/view.js';
 
-const MAX_NAME_LENGTH = 160;
-const MAX_MESSAGE_LENGTH = 140;
+const MAX_NAME_LENGTH = 140;
+const MESSAGE_LENGTHS = { full: 160, terse: 104 };
 /** A folder that all the files share is left out if it is longer than this. */
 const MIN_SHARED_FOLDER_LENGTH = 24;
 const PLACE_LINE_BYTES = 1024;
-/** What follows a file's name: `:12`, `(12,5)`, `:[12,5]` or `", line 12`. */
+/** What may follow a file's name in place of `:12`: `(12,5)`, `:[12,5]` or `", line 12`. */
 const POSITION = /^(?::\[\d+,\d+\]|\(\d+,\d+\)|", line \d+)/;
+/** What stands between a suite's name and its test's: `a.py::test_tax`, `cart › adds`, `cart > adds`. */
+const SUITE_END = /(?<=::| [›>] )/;
 
 /** Puts failures into few words, for those whose own lines are not shown. */
 export class Wording {
   private readonly view: View;
-  private readonly shorten: (file: string) => string;
+  private readonly sharedFolder: string;
+  private readonly isTerse: boolean;
 
-  constructor(view: View, failures: readonly ExplainedFailure[]) {
+  /** `isTerse` leaves out all suites and folders. */
+  constructor(view: View, failures: readonly ExplainedFailure[], isTerse: boolean) {
+    this.isTerse = isTerse;
     this.view = view;
-    this.shorten = shortenerFor(failures.flatMap(({ file }) => file ?? []));
+    this.sharedFolder = sharedFolderOf(failures.flatMap(({ file }) => file ?? []));
   }
 
-  /** `adds the tax (cart.test.js:12): expected 7 to be 8`, without what `known` has said already. */
-  describe(failure: ExplainedFailure, known?: ExplainedFailure): string {
-    const { name, message } = failure;
-    const isSameFile = failure.file === known?.file;
-    const place = isSameFile && failure.line === known?.line && name ? '' : this.placeOf(failure, isSameFile);
-    const subject = name && place ? `${shortName(name)} (${place})` : name ? shortName(name) : place;
-    const news = message === null || message === known?.message ? '' : oneLine(message, MAX_MESSAGE_LENGTH);
-    return [subject, news].filter(Boolean).join(': ');
-  }
-
-  /** `27 failures like this one, in a.py (18) and b.py (9)` */
-  sizeOf(members: readonly ExplainedFailure[], like: string, maxFiles: number): string {
-    const files = this.filesOf(members);
-    const others = files.length - maxFiles;
-    const named = others > 1 ? [...files.slice(0, maxFiles), pluralize(others, 'other file')] : files;
-    const where =
-      named.length > 1 && maxFiles > 0 ? `, in ${named.slice(0, -1).join(', ')} and ${named.at(-1)}` : '';
-    return `${formatCount(members.length)} failures like ${like}${where}`;
+  /** `adds the tax (cart.test.js:12): expected 7 to be 8`, without the suite, folder or message of the one `before`. */
+  describe(failure: ExplainedFailure, before?: ExplainedFailure, withMessage = true): string {
+    const { message } = failure;
+    const name = nameOf(failure, this.isTerse ? failure : before);
+    // A file's name alone adds nothing to a test's, once it has been given.
+    const place =
+      name && failure.line === null && failure.file === before?.file
+        ? ''
+        : this.placeOf(failure, this.isTerse || failure.file === before?.file);
+    const subject = name && place ? `${name} (${place})` : name || place;
+    const isNews = withMessage && message && message !== before?.message;
+    return [subject, isNews && oneLine(message, MESSAGE_LENGTHS[this.isTerse ? 'terse' : 'full'])]
+      .filter(Boolean)
+      .join(': ');
   }
 
   filesOf(members: readonly ExplainedFailure[]): string[] {
     return countedFiles(members.flatMap(({ file }) => (file === null ? [] : this.shorten(file))));
   }
 
+  private shorten(file: string): string {
+    const { length } = this.sharedFolder;
+    return length > MIN_SHARED_FOLDER_LENGTH ? `…${file.slice(length - 1)}` : file;
+  }
+
   /** In the tool's own spelling, so that a search for it finds the report. */
   private placeOf({ file, line, evidence }: ExplainedFailure, isFolderKnown: boolean): string {
     if (file === null) return '';
-    const baseName = file.slice(file.search(/[^/\\]*$/));
-    const shown = isFolderKnown ? baseName : this.shorten(file);
+    const baseName = file.slice(folderOf(file).length);
+    const shown = oneLine(isFolderKnown ? baseName : this.shorten(file));
     if (line === null) return shown;
     const text = evidence.place && !evidence.quote ? this.view.text(evidence.place, PLACE_LINE_BYTES) : '';
     const position = POSITION.exec(text.slice(text.indexOf(baseName) + baseName.length))?.[0] ?? `:${line}`;
@@ -56,9 +62,16 @@ export class Wording {
   }
 }
 
-/** The end of a long name is the test's own, and its start the suite's. */
-function shortName(name: string): string {
-  return name.length > MAX_NAME_LENGTH ? `…${oneLine(name.slice(-MAX_NAME_LENGTH))}` : oneLine(name);
+/** Without the file that the place gives, or the suites of the name `before`. A long name keeps its end. */
+function nameOf({ name, file }: ExplainedFailure, before?: ExplainedFailure): string {
+  const parts = (name ?? '').split(SUITE_END);
+  const partsBefore = (before?.name ?? '').split(SUITE_END);
+  const isKnown = (part: string, at: number) =>
+    part === partsBefore[at] || (at === 0 && file !== null && part.startsWith(file));
+  const own = parts
+    .slice(parts.findIndex((part, at) => at === parts.length - 1 || !isKnown(part, at)))
+    .join('');
+  return own.length > MAX_NAME_LENGTH ? `…${oneLine(own.slice(-MAX_NAME_LENGTH))}` : oneLine(own);
 }
 
 /** Each file once, with its count if that is more than one, the commonest first. */
@@ -67,13 +80,22 @@ export function countedFiles(files: readonly string[]): string[] {
   for (const file of files) counts.set(file, (counts.get(file) ?? 0) + 1);
   return [...counts]
     .sort(([, a], [, b]) => b - a)
-    .map(([file, count]) => oneLine(count > 1 ? `${file} (${formatCount(count)})` : file));
+    .map(([file, count]) => (count > 1 ? `${file} (${formatCount(count)})` : file));
 }
 
-function shortenerFor(files: readonly string[]): (file: string) => string {
-  let folder = files[0] ?? '';
-  folder = folder.slice(0, folder.search(/[^/\\]*$/));
-  for (const file of files)
-    while (!file.startsWith(folder)) folder = folder.slice(0, folder.slice(0, -1).search(/[^/\\]*$/));
-  return (file) => (folder.length > MIN_SHARED_FOLDER_LENGTH ? `…${file.slice(folder.length - 1)}` : file);
+/** `a.py (18), b.py (9) and 4 other files` */
+export function listOfFiles(files: readonly string[], count: number): string {
+  const named = files.slice(0, count).map((file) => oneLine(file));
+  if (count > 0 && files.length > count) named.push(pluralize(files.length - count, 'other file'));
+  return [named.slice(0, -1).join(', '), named.at(-1)].filter(Boolean).join(' and ');
+}
+
+function folderOf(path: string): string {
+  return path.slice(0, Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+}
+
+function sharedFolderOf(files: readonly string[]): string {
+  let folder = folderOf(files[0] ?? '');
+  for (const file of files) while (!file.startsWith(folder)) folder = folderOf(folder.slice(0, -1));
+  return folder;
 }

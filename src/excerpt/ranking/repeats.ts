@@ -3,12 +3,12 @@ import type { Line } from '../../failures/general/lines.js';
 import type { Sample } from '../../failures/general/sample.js';
 import { declaresFailure, MAX_JUDGED_LENGTH } from '../../failures/general/signals.js';
 import { parseLocation } from '../../failures/location.js';
-import type { Cost } from '../../reply/cost.js';
+import { addCost, type Cost } from '../../reply/cost.js';
 import { cleanText } from '../../text/clean.js';
 import { formatCount, oneLine } from '../../text/format.js';
 import { readBytes } from '../../text/source.js';
-import { addList } from '../failing/lists.js';
-import { countedFiles } from '../failing/wording.js';
+import { countThatFit } from '../failing/limits.js';
+import { countedFiles, listOfFiles } from '../failing/wording.js';
 import type { Selection } from '../selection.js';
 
 const FLOOD_COUNT = 25;
@@ -88,10 +88,10 @@ export function listFloodFiles(selection: Selection, sample: Sample, limit: Cost
       ...inTail.map((line) => line.text),
     ];
     const items = countedFiles(texts.flatMap((each) => parseLocation(each)?.file ?? []));
-    const opening =
-      texts.length < count ? `${formatCount(texts.length)} of its kind are in: ` : 'its kind is in: ';
-    if (items.length > KEPT_OF_FLOOD)
-      addList(selection, { line: number + 1, opening, items, separator: ', ' }, limit);
+    if (items.length <= KEPT_OF_FLOOD) continue;
+    const files = listOfFiles(items, countThatFit(items, addCost(limit, selection.spent, -1)));
+    if (files)
+      selection.addRemark(number, `${formatCount(texts.length)} errors like this one, in ${files}`, limit);
   }
 }
 
