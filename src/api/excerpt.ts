@@ -1,12 +1,15 @@
 import { PassThrough } from '../capture/pass-through.js';
-import { openingRecord, Recorder, type RecorderOptions } from '../capture/recorder.js';
-import type { Reply } from '../capture/reply.js';
+import { Recorder, type RecorderOptions } from '../capture/recorder.js';
+import { type Reply } from '../capture/reply.js';
+import { Inspection } from '../capture/recording/inspection.js';
+import { repeatOf, replay } from '../capture/recording/replay.js';
 import { errorMessage } from '../errors.js';
 import { type Outcome, UNKNOWN_OUTCOME } from '../outcome.js';
 import { invalidOption } from '../settings/quantities.js';
 import { resolveSettings, type Settings } from '../settings/settings.js';
 import { toBuffer } from '../text/bytes.js';
 import { View } from '../text/view.js';
+import { withMaskingNote } from '../trust/secrets/secrets.js';
 import { excerptThroughWriter, type WriterOptions } from './writer/through-writer.js';
 
 export interface ExcerptOptions extends RecorderOptions, WriterOptions {
@@ -18,7 +21,10 @@ export interface ExcerptOptions extends RecorderOptions, WriterOptions {
 
 type Text = string | Uint8Array;
 
-/** Passes a result through if it fits; otherwise saves it and excerpts it. */
+/**
+ * Passes a result through if it fits; otherwise saves it and excerpts it.
+ * The same `call` and result give the same reply again, from the one file.
+ */
 export async function excerpt(
   input: Text | AsyncIterable<Text>,
   options: ExcerptOptions = {},
@@ -33,7 +39,11 @@ export async function excerpt(
       'Serialise it first, for instance with JSON.stringify.',
     );
   }
-  if (!options.writer) return excerptStream(input, settings, options);
+  if (!options.writer) {
+    const repeat = repeatOf(settings);
+    if (!repeat) return excerptStream(input, settings, options);
+    return replay(repeat, input, settings, options);
+  }
   // A writer takes the body in one piece.
   const chunks: Buffer[] = [];
   for await (const chunk of input) chunks.push(Buffer.from(chunk));
@@ -44,11 +54,15 @@ async function excerptText(body: Text, settings: Settings, options: ExcerptOptio
   const bytes = toBuffer(body);
   const { writer, notes, alwaysSave, inlineBytes } = options;
   if (writer && settings.provenance.sensitivity !== 'secret') {
-    const record = { ...openingRecord(settings, options), ...outcomeOf(options), notes };
-    const fits = !alwaysSave && new PassThrough(settings.thresholdTokens, inlineBytes).attempt(bytes, record);
-    if (!fits)
-      return excerptThroughWriter({ body, view: View.of(bytes) }, record, settings, { ...options, writer });
+    const inspection = new Inspection(settings, options.label);
+    const ended = { ...inspection.openingRecord, ...outcomeOf(options), notes };
+    if (alwaysSave || !new PassThrough(settings.thresholdTokens, inlineBytes).attempt(bytes, ended)) {
+      const { view, record } = inspection.conclude(View.of(bytes), ended, { cutAtByte: 0 });
+      return excerptThroughWriter(body, { view, record: withMaskingNote(record) }, settings, { ...options, writer });
+    }
   }
+  const repeat = repeatOf(settings);
+  if (repeat) return replay(repeat, [bytes], settings, options);
   // With no file to search, the excerpt is chosen from what memory holds, which here can be everything.
   const recorder = new Recorder(
     settings,

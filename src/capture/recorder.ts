@@ -1,18 +1,20 @@
 import { bestEffort } from '../errors.js';
 import type { Outcome } from '../outcome.js';
 import type { Options, Settings } from '../settings/settings.js';
-import type { OutputFile } from '../store/output-file.js';
 import type { OutputRecord } from '../store/sidecar.js';
 import { LineCounter } from '../text/line-index.js';
 import { View } from '../text/view.js';
-import { withScan } from '../trust/scan.js';
+import { isTrusted } from '../trust/provenance.js';
+import { MAX_FORMAT_BYTES } from '../trust/secrets/formats.js';
 import type { StreamName } from './capture.js';
 import { MemoryWindow } from './memory-window.js';
-import { keepTrueEnd } from './over-cap.js';
 import { PassThrough } from './pass-through.js';
-import { excerptReply, placeFields, type Recording, type Reply, recordFields } from './reply.js';
-import { SavedCopy, type SavedPointer } from '../store/saved-copy.js';
-import { StreamRanges } from '../store/stream-ranges.js';
+import { fittedReply } from './recording/fitted-reply.js';
+import { Inspection } from './recording/inspection.js';
+import { keep } from './recording/keep.js';
+import { SavedCopy, type SavedPointer } from './recording/saved-copy.js';
+import { StreamRanges } from './recording/stream-ranges.js';
+import { excerptReply, type Recording, type Reply } from './reply.js';
 
 export interface RecorderOptions extends Options {
   /** The producer's shell line, for the record and to find its earlier runs. */
@@ -26,10 +28,6 @@ export interface RecorderOptions extends Options {
 /** In `spill read --raw | sort | spill`, the reader must find its run before this one becomes the latest. */
 const SILENT_STREAM_WAIT_MS = 200;
 
-export function openingRecord({ provenance, cwd }: Settings, { label }: RecorderOptions): OutputRecord {
-  return { state: 'running', exitCode: null, command: label, cwd, startedAtMs: Date.now(), ...provenance };
-}
-
 /**
  * One output on its way in, from a command, a stream or a string: push its bytes, then finish it for the reply.
  * The bytes go to memory and to a file in the store, which is dropped again if the output fits and nobody wants it.
@@ -39,6 +37,7 @@ export class Recorder {
   private readonly memory: MemoryWindow;
   private readonly streams: StreamRanges;
   private readonly copy: SavedCopy;
+  private readonly inspection: Inspection;
   private readonly settings: Settings;
   private readonly record: OutputRecord;
   private readonly passThrough: PassThrough | undefined;
@@ -50,7 +49,8 @@ export class Recorder {
   constructor(settings: Settings, options: RecorderOptions, memoryBytes = 0) {
     this.settings = settings;
     this.copy = new SavedCopy(settings);
-    this.record = openingRecord(settings, options);
+    this.inspection = new Inspection(settings, options.label);
+    this.record = this.inspection.openingRecord;
     if (!options.alwaysSave)
       this.passThrough = new PassThrough(settings.thresholdTokens, options.inlineBytes);
     this.holdBytes = Math.max(memoryBytes, this.passThrough?.maxBytes ?? 0);
@@ -63,9 +63,9 @@ export class Recorder {
     return { bytes, lines: lineCount, elapsedMs: Math.max(0, Date.now() - this.record.startedAtMs) };
   }
 
-  /** The last bytes so far. */
+  /** The last bytes so far, with their secrets masked. */
   tail(bytes: number): Buffer {
-    return this.memory.tail(bytes);
+    return this.inspection.masked(this.memory.tail(bytes + MAX_FORMAT_BYTES)).subarray(-bytes);
   }
 
   /** From now on this is the session's latest run, and what it prints can be read even if spill is killed. */
@@ -96,17 +96,22 @@ export class Recorder {
   push(chunk: Buffer, stream: StreamName = 'stdout'): void {
     const end = this.counter.bytes + chunk.length;
     this.streams.add(stream, this.counter.bytes, end);
+    // A reader must know of a secret before it can read it.
+    const { secrets } = this.inspection;
+    if (secrets.push(chunk)) this.updateRecord({ secrets: secrets.places });
     if (end > this.holdBytes || this.openTimer) this.openFile();
     this.copy.append(chunk);
     this.counter.push(chunk);
     this.memory.push(chunk);
+    if (end > this.holdBytes) this.inspection.readAheadSoon(this.savedSoFar);
   }
 
   finish(outcome: Outcome, notes: string[] = []): Reply {
-    clearTimeout(this.openTimer);
+    this.stopTimers();
+    this.inspection.secrets.finish();
     const ended = { ...this.record, ...outcome, notes };
     try {
-      return this.wholeReply(ended) ?? excerptReply(this.keep(ended), this.settings);
+      return this.replyIfFits(ended) ?? excerptReply(this.keep(ended), this.settings);
     } finally {
       this.copy.close();
     }
@@ -114,9 +119,19 @@ export class Recorder {
 
   /** For a producer that broke off: leaves no file. */
   abandon(): void {
-    clearTimeout(this.openTimer);
+    this.stopTimers();
     this.copy.abandon(this.record);
   }
+
+  private stopTimers(): void {
+    clearTimeout(this.openTimer);
+    this.inspection.stop();
+  }
+
+  private readonly savedSoFar = (): View | undefined => {
+    const { file } = this.copy;
+    return file?.size === this.counter.bytes ? new View(file.source, this.counter.index) : undefined;
+  };
 
   private openFile(): void {
     if (!this.copy.file) this.copy.open(this.record, this.memory.head);
@@ -127,63 +142,22 @@ export class Recorder {
     bestEffort(() => this.copy.file?.update(this.record));
   }
 
-  private wholeReply(ended: OutputRecord): Reply | undefined {
+  private replyIfFits(ended: OutputRecord): Reply | undefined {
     if (!this.passThrough || this.counter.bytes > this.passThrough.maxBytes) return undefined;
-    const output = Buffer.from(this.memory.head);
+    const { head } = this.memory;
+    // Untrusted output is never printed as it is, so it is masked like any other reply.
+    const output = isTrusted(ended) ? Buffer.from(head) : this.inspection.masked(head);
     const passed = this.passThrough.attempt(output, ended);
     if (!passed) return undefined;
     const isKept = this.pointerWasShared || this.copy.isWanted(ended);
     if (!isKept) this.copy.forgo(ended, 'fitted');
-    const { bytes, lineCount: lines } = this.counter;
-    return {
-      spilled: false,
-      ...recordFields(passed.record),
-      ...placeFields(isKept ? this.keep(ended).saved : undefined, this.settings),
-      text: passed.shown.toString(),
-      bytes,
-      lines,
-      shownLines: lines,
-      omittedLines: 0,
-      binary: false,
-      parts: [],
-      notes: ended.notes ?? [],
-      ...(passed.shown === output && { chunks: this.streams.chunksOf(output) }),
-    };
+    const saved = isKept ? this.keep(ended).saved : undefined;
+    return fittedReply({ ...passed, output, saved, chunks: this.streams.chunksOf(output) }, this.settings);
   }
 
   private keep(ended: OutputRecord): Recording {
     this.openFile();
-    const { file } = this.copy;
-    return (file && this.copy.guard(() => this.commit(file, ended))) ?? this.fromMemory(ended);
-  }
-
-  private commit(file: OutputFile, ended: OutputRecord): Recording {
-    const capped = file.size < this.counter.bytes ? keepTrueEnd(file, this.memory, this.counter) : undefined;
-    const { index, lineCount } = capped?.view ?? this.counter;
-    const record: OutputRecord = {
-      ...withScan(ended, new View(file.source, index), { budgetMs: this.settings.scanBudgetMs }),
-      bytes: file.size,
-      lines: lineCount,
-      lineIndex: index,
-      stderrRanges: this.streams.stderrRanges(capped?.cutAtByte ?? file.size),
-      notes: [...(ended.notes ?? []), ...(capped ? [capped.note] : [])],
-    };
-    const path = file.commit(record);
-    const { pointer } = this.copy;
-    return { view: new View(file.source, index), record, saved: pointer && { ...pointer, path } };
-  }
-
-  private fromMemory(ended: OutputRecord): Recording {
-    this.copy.forgo(ended, 'failed');
-    const { view, unsavedMiddle } = this.memory.view(this.counter.newlines);
-    const record: OutputRecord = {
-      ...withScan(ended, view, {
-        budgetMs: this.settings.scanBudgetMs,
-        isPartial: unsavedMiddle !== undefined,
-      }),
-      stderrRanges: this.streams.stderrRanges(unsavedMiddle ? this.memory.head.length : view.source.size),
-      notes: [...(ended.notes ?? []), this.copy.unsavedNote as string],
-    };
-    return { view, unsavedMiddle, record };
+    const { counter, memory, streams, copy, inspection } = this;
+    return keep({ counter, memory, streams, copy, inspection }, ended);
   }
 }

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { opendirSync } from 'node:fs';
+import { existsSync, opendirSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { bestEffort } from '../errors.js';
 import { packageFile } from '../package-files.js';
@@ -32,7 +32,11 @@ export function sweepIfDue(settings: Settings, savedPath?: string): void {
     const savedBytes = savedFiles.reduce((sum, path) => sum + (fileStats(path)?.size ?? 0), 0);
     if (!isTime && ledger.bytes + savedBytes <= policy.maxBytes) return addToLedger(root, savedBytes);
     restartLedger(root);
-    if (!sweepIfQuick(settings, policy)) startBackgroundSweep(root, policy);
+    if (sweepIfQuick(settings, policy)) return;
+    // A host that has bundled the library has no CLI to start.
+    const program = bestEffort(() => packageFile('bin/spill.js'));
+    if (program && existsSync(program)) startBackgroundSweep(program, root, policy);
+    else addToLedger(root, sweepStore(settings, policy).keptBytes);
   });
 }
 
@@ -72,14 +76,14 @@ function countEntries(path: string, depth: number, limit: number): number {
 }
 
 /** It shares no pipe, folder or environment with the run, so nothing waits for it. */
-function startBackgroundSweep(root: string, { ttlMs, maxBytes }: AutomaticPolicy): void {
+function startBackgroundSweep(program: string, root: string, { ttlMs, maxBytes }: AutomaticPolicy): void {
   const env = {
     SPILL_DIR: root,
     SPILL_TTL: `${ttlMs}ms`,
     SPILL_MAX_STORE: String(maxBytes),
     ELECTRON_RUN_AS_NODE: '1',
   };
-  spawn(process.execPath, [packageFile('bin/spill.js'), 'sweep', '--background'], {
+  spawn(process.execPath, [program, 'sweep', '--background'], {
     env,
     cwd: parse(root).root,
     stdio: 'ignore',

@@ -18,5 +18,5 @@ export function storeCommand({ program, root, rootIsAmbient }: Settings, ...word
 /** The ref of an output in the store, for a reader in its session or in another. */
 export function refInStore(session: string, file: string, isSameSession: boolean): string {
   const id = idOf(file);
-  return isSameSession && id !== LATEST ? id : `${session}/${id}`;
+  return isSameSession && id !== LATEST && !id.startsWith('-') ? id : `${session}/${id}`;
 }

@@ -1,7 +1,7 @@
 import { fstatSync, lstatSync, renameSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { bestEffort } from '../errors.js';
-import { isValidId, MAX_FILE_NAME_BYTES, shortHash } from '../ids.js';
+import { isStoredName, MAX_FILE_NAME_BYTES, shortHash } from '../ids.js';
 import { oneLine } from '../text/format.js';
 import { LF } from '../text/source.js';
 import { JOURNAL_NAME, OLD_JOURNAL_NAME } from './layout.js';
@@ -95,7 +95,7 @@ function parseEntry(line: string): JournalEntry | undefined {
   const entry = parseLine(line) as JournalEntry | undefined;
   const isValid =
     typeof entry?.atMs === 'number' &&
-    (entry.file === undefined || isValidId(entry.file, MAX_FILE_NAME_BYTES)) &&
+    (entry.file === undefined || isStoredName(entry.file, MAX_FILE_NAME_BYTES)) &&
     (entry.command === undefined || typeof entry.command === 'string') &&
     (entry.exitCode === null || typeof entry.exitCode === 'number');
   return isValid ? entry : undefined;

@@ -1,6 +1,7 @@
 import { SpillError } from '../errors.js';
 import type { Settings } from '../settings/settings.js';
 import { oneLine } from '../text/format.js';
+import { maskStoredCommand } from '../trust/secrets/secrets.js';
 import { isAmbientSession, refInStore, storeCommand } from './hints.js';
 import { endsInTornEntry, type JournalEntry, readJournal } from './journal.js';
 import { idOf } from './layout.js';
@@ -25,7 +26,7 @@ export function latestOutput(settings: Settings): OutputLocation {
       newest,
       settings,
     );
-  if (entry?.unsaved) throw notSavedError(whyUnsaved(entry), newest, settings);
+  if (entry?.unsaved) throw notSavedError(whyUnsaved(entry, settings), newest, settings);
   if (folder && entry?.file && !isReadable({ folder, file: entry.file }))
     throw sweptError(`the latest run, ${idOf(entry.file)},`, settings);
   if (newest) return newest;
@@ -56,8 +57,8 @@ function newestSaved(folder: SessionFolder): OutputLocation | undefined {
   return newestFirst([folder]).find((output) => isReadable(output) && !isInsideRun(output));
 }
 
-function whyUnsaved({ command, exitCode, unsaved }: JournalEntry): string {
-  const facts = [command && oneLine(command, 80), exitCode !== null && `exit ${exitCode}`].filter(Boolean);
+function whyUnsaved({ command, exitCode, unsaved }: JournalEntry, { env }: Settings): string {
+  const facts = [command && oneLine(maskStoredCommand(command, env), 80), exitCode !== null && `exit ${exitCode}`].filter(Boolean);
   const reason =
     Object.entries(UNSAVED_REASONS).find(([key]) => key === unsaved)?.[1] ?? 'could not be saved';
   return facts.length > 0 ? `(${facts.join(', ')}) ${reason}` : reason;

@@ -89,7 +89,9 @@ export class OutputFile {
 
   /** What has been written. Valid until `close`. */
   get source(): ByteSource {
-    return fileSource(this.fd, this.size);
+    // The descriptor changes if a deleted file is restored.
+    const { size } = this;
+    return { size, readInto: (target, offset) => fileSource(this.fd, size).readInto(target, offset) };
   }
 
   append(bytes: Buffer): void {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { SpillError } from '../errors.js';
-import { isValidId, MAX_FILE_NAME_BYTES } from '../ids.js';
+import { isStoredName, MAX_FILE_NAME_BYTES } from '../ids.js';
 import { invalidOption } from '../settings/quantities.js';
 import type { Settings } from '../settings/settings.js';
 import { oneLine, shellQuote } from '../text/format.js';
@@ -62,7 +62,7 @@ function splitPath(path: string): { root: string; session: string; file: string 
 
 function splitId(ref: string): { session?: string; id: string } | undefined {
   const words = ref.split('/');
-  if (words.length > 2 || !words.every((word) => isValidId(word, MAX_FILE_NAME_BYTES))) return undefined;
+  if (words.length > 2 || !words.every((word) => isStoredName(word, MAX_FILE_NAME_BYTES))) return undefined;
   return { id: words.pop() as string, session: words.pop() };
 }
 

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, rmdirSync, type Stats, unlinkSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { bestEffort, errorCode, errorMessage, SpillError } from '../errors.js';
-import { isValidId, MAX_FILE_NAME_BYTES } from '../ids.js';
+import { isStoredName, MAX_FILE_NAME_BYTES } from '../ids.js';
 import { readJournal } from './journal.js';
 import {
   JOURNAL_NAME,
@@ -43,7 +43,7 @@ export class SessionFolder {
 
   /** Undefined if the folder is missing, a link, or someone else's. */
   static open(root: string, session: string): SessionFolder | undefined {
-    const isOwn = isValidId(session) && bestEffort(() => checkOwnFolder(join(root, session))) !== undefined;
+    const isOwn = isStoredName(session) && bestEffort(() => checkOwnFolder(join(root, session))) !== undefined;
     return isOwn ? new SessionFolder(root, session) : undefined;
   }
 
@@ -59,7 +59,7 @@ export class SessionFolder {
 
   /** The one rule for what is spill's: a valid sidecar, or a mention in the journal. */
   owns(file: string): boolean {
-    if (!isValidId(file, MAX_FILE_NAME_BYTES)) return false;
+    if (!isStoredName(file, MAX_FILE_NAME_BYTES)) return false;
     return (
       this.journalled?.has(file) || readSidecar(this.pathOf(file)) !== undefined || this.journalNames(file)
     );

@@ -3,6 +3,7 @@ import { bestEffort } from '../errors.js';
 import { OUTCOME_STATES, type Outcome } from '../outcome.js';
 import { INDEX_STRIDE_BYTES, type LineIndex } from '../text/line-index.js';
 import { type Provenance, SENSITIVITY_TIERS } from '../trust/provenance.js';
+import type { SecretSpan } from '../trust/secrets/mask.js';
 import { isCount, isText, listOf, matching, oneOf, optional, shaped } from './json-checks.js';
 import { PART_SUFFIX, SIDECAR_SUFFIX } from './layout.js';
 import { isOwnerAlive, type Owner } from './owner.js';
@@ -28,6 +29,8 @@ export interface OutputRecord extends Outcome, Provenance {
   notes?: string[];
   /** The stretches that came on stderr, `end` exclusive. Absent if the streams were one, or changed over often. */
   stderrRanges?: [start: number, end: number][];
+  /** One place for each secret that only the recorder could recognise. Absent if it did not look. */
+  secrets?: SecretSpan[];
   /** Keys of a caller's own. They come back from a file unchecked, so whoever reads one checks its form. */
   extras?: Record<string, unknown>;
 }
@@ -101,6 +104,7 @@ const isSidecar = shaped({
   lineIndex: optional(listOf((count) => isCount(count) && (count as number) <= INDEX_STRIDE_BYTES)),
   notes: optional(listOf(isText)),
   stderrRanges: optional(listOf(shaped({ length: oneOf([2]), 0: isCount, 1: isCount }))),
+  secrets: optional(listOf(shaped({ name: matching(/^[\w$ -]{1,90}$/), start: isCount, end: isCount }))),
   extras: optional(shaped({})),
   producerTrustClass: optional(isText),
   sensitivity: optional(oneOf(SENSITIVITY_TIERS)),

@@ -4,13 +4,11 @@
 
 import { closeSync, fstatSync } from 'node:fs';
 import { errorCode, errorMessage, SpillError } from '../errors.js';
-import { UNKNOWN_OUTCOME } from '../outcome.js';
 import type { Settings } from '../settings/settings.js';
-import { oneLine, shellQuote } from '../text/format.js';
-import { INDEX_STRIDE_BYTES } from '../text/line-index.js';
+import { shellQuote } from '../text/format.js';
 import { type ByteSource, fileSource } from '../text/source.js';
 import { View } from '../text/view.js';
-import { withScan } from '../trust/scan.js';
+import { maskByPlaces, withMaskingNote } from '../trust/secrets/secrets.js';
 import { isAmbientSession, refInStore } from './hints.js';
 import { callOf, PART_SUFFIX } from './layout.js';
 import { type OutputLocation, sweptError } from './location.js';
@@ -19,13 +17,11 @@ import { openForReading } from './private-files.js';
 import { resolveRef } from './refs.js';
 import { markSeen } from './seen.js';
 import { type OutputRecord, readSidecar } from './sidecar.js';
-
-const MAX_NOTES = 4;
-const MAX_NOTE_LENGTH = 300;
-const NO_SIDECAR_NOTE = 'Its record is missing or corrupt, so it is treated as untrusted.';
+import { completeRecord, grownIndex, storedIndex, withPlaces } from './stored-record.js';
 
 /** A saved, running or interrupted output, as it was when it was opened. It suits `excerptReply`. */
 export interface StoredOutput {
+  /** With its secrets masked. `unmasked(view.source)` has the exact bytes. */
   view: View;
   record: OutputRecord;
   /** `path` is the body's as it is now, with `.part` if it is unfinished. */
@@ -40,18 +36,25 @@ export function openRef(ref: string | undefined, settings: Settings, realTool?: 
   return openOutput(resolveRef(ref, settings, realTool), settings);
 }
 
-export function openOutput(location: OutputLocation, settings: Settings): StoredOutput {
+/** `earlier` is the same output as it was opened before. While it runs, only what is new is then read. */
+export function openOutput(location: OutputLocation, settings: Settings, earlier?: StoredOutput): StoredOutput {
   const { folder, file } = location;
+  const finalPath = folder.pathOf(file);
   // The record is read first, so that a run that ends meanwhile is never taken for whole when it is not.
-  const sidecar = readSidecar(folder.pathOf(file));
-  if (sidecar?.state === 'running') markSeen(folder.pathOf(file));
+  const sidecar = readSidecar(finalPath);
+  const isRunning = sidecar?.state === 'running';
+  if (isRunning && !earlier) markSeen(finalPath);
   const { source, path, modifiedAtMs, close } = openBody(location, settings);
   try {
-    const view = new View(source, sidecar && storedIndex(sidecar, source.size));
-    const record = completeRecord(sidecar, view, modifiedAtMs);
+    // A secret is entered before it is written, so the places that are read after the size cover all of it.
+    const latest = isRunning ? { ...sidecar, secrets: readSidecar(finalPath)?.secrets ?? sidecar.secrets } : sidecar;
+    const grown = isRunning && earlier && earlier.view.source.size <= source.size ? earlier : undefined;
+    const unmaskedView = new View(source, grown ? grownIndex(grown.view, source) : sidecar && storedIndex(sidecar, source.size));
+    const record = withPlaces(completeRecord(latest, unmaskedView, modifiedAtMs, grown?.record), source, settings.env);
+    const view = new View(maskByPlaces(source, record.secrets), unmaskedView.index);
     const pointer = { path, ref: shellQuote(shortestRef(location, settings)), program: settings.program };
     const saved = { ...pointer, session: folder.session, call: callOf(file) };
-    return { view, record, saved, location, modifiedAtMs, close };
+    return { view, record: withMaskingNote(record), saved, location, modifiedAtMs, close };
   } catch (error) {
     close();
     throw error;
@@ -94,24 +97,4 @@ function openIfThere(path: string): number | undefined {
 function shortestRef({ folder, file }: OutputLocation, settings: Settings): string {
   if (!settings.rootIsAmbient || folder.root !== settings.root) return folder.pathOf(file);
   return refInStore(folder.session, file, isAmbientSession(folder.session, settings));
-}
-
-/** Undefined if there is none, or if the body has been changed since. */
-function storedIndex({ lineIndex, bytes, lines }: OutputRecord, size: number): OutputRecord['lineIndex'] {
-  if (bytes !== size || lineIndex?.length !== Math.ceil(size / INDEX_STRIDE_BYTES)) return undefined;
-  const newlines = lineIndex.reduce((sum, count) => sum + count, 0);
-  return lines === newlines || lines === newlines + 1 ? lineIndex : undefined;
-}
-
-function completeRecord(sidecar: OutputRecord | undefined, view: View, modifiedAtMs: number): OutputRecord {
-  const record = sidecar ?? {
-    ...UNKNOWN_OUTCOME,
-    startedAtMs: Math.floor(modifiedAtMs),
-    notes: [NO_SIDECAR_NOTE],
-  };
-  const notes = record.notes?.slice(0, MAX_NOTES).map((note) => oneLine(note, MAX_NOTE_LENGTH));
-  // The writer scans at the end, so a record without a size has had no scan.
-  const scanned =
-    record.bytes === undefined ? withScan(record, view, { isPartial: record.state === 'running' }) : record;
-  return { ...scanned, notes };
 }

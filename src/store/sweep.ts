@@ -1,5 +1,5 @@
 import { bestEffort } from '../errors.js';
-import { checkId } from '../ids.js';
+import { checkId, isStoredName } from '../ids.js';
 import type { StoreRoot } from './private-files.js';
 import { planSweep, type RetentionPolicy, type SweepPlan, totalBytes } from './retention.js';
 import { openSession, sessionFolders } from './session-folder.js';
@@ -46,7 +46,7 @@ export function sweepStore(store: StoreRoot, policy: RetentionPolicy): Removal {
 
 /** Removes a session, all but its live runs. One that is absent gives zeros. */
 export function clearSession(store: StoreRoot, session: string): Removal {
-  const folder = openSession(store, checkId('session', session));
+  const folder = openSession(store, isStoredName(session) && !session.startsWith('-') ? session : checkId('session', session));
   const surveyed = folder && surveySession(folder);
   const outputs = surveyed?.outputs ?? [];
   const kept = outputs.filter(({ isLive }) => isLive);

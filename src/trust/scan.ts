@@ -1,6 +1,6 @@
 import { Cleaner } from '../text/clean.js';
 import { countNewlines } from '../text/line-index.js';
-import { lineBlocks } from '../text/source.js';
+import { LF, lineBlocks, unmasked } from '../text/source.js';
 import type { View } from '../text/view.js';
 import { findInstructions } from './find-instructions.js';
 import { type Finding, isTrusted, type Provenance } from './provenance.js';
@@ -20,27 +20,55 @@ interface ScanOptions {
 
 /** Adds the scan's result: found, not found, or no key at all if it ran out of time. */
 export function withScan<T extends Provenance>(provenance: T, view: View, options: ScanOptions = {}): T {
-  const { budgetMs = SCAN_BUDGET_MS, isPartial = false } = options;
-  if (isTrusted(provenance) && view.source.size > budgetMs * HOPELESS_BYTES_PER_MS) return provenance;
-  const deadline = Date.now() + budgetMs;
-  const cleaner = new Cleaner();
-  const findings = new Map<number, Finding>();
-  let overlap = Buffer.alloc(0);
-  let finished = true;
+  return { ...provenance, ...new InstructionScan(provenance, options.budgetMs).finish(view, options.isPartial) };
+}
 
-  for (const { bytes, offset } of lineBlocks(view.source)) {
-    finished = Date.now() < deadline && findings.size < MAX_FINDINGS;
-    if (!finished) break;
-    const block = cleaner.clean(bytes, overlap);
-    for (const { newlines, kind } of findInstructions(block, MAX_FINDINGS)) {
-      const line = view.lineAt(offset) - countNewlines(overlap) + newlines;
-      if (!findings.has(line)) findings.set(line, { line, kind });
-    }
-    overlap = Buffer.from(block.subarray(-OVERLAP_BYTES));
+/** The search of one output for text that reads like instructions. It can be done bit by bit, as the output grows. */
+export class InstructionScan {
+  scannedBytes = 0;
+  private readonly cleaner = new Cleaner();
+  private readonly findings = new Map<number, Finding>();
+  private readonly hopelessBytes: number;
+  private leftMs: number;
+  private overlap = Buffer.alloc(0);
+
+  constructor(provenance: Provenance, budgetMs = SCAN_BUDGET_MS) {
+    this.leftMs = budgetMs;
+    this.hopelessBytes = isTrusted(provenance) ? budgetMs * HOPELESS_BYTES_PER_MS : Number.POSITIVE_INFINITY;
   }
 
-  if (findings.size === 0)
-    return finished && !isPartial ? { ...provenance, imperativePatternsPresent: false } : provenance;
-  const imperativeFindings = [...findings.values()].slice(0, MAX_FINDINGS);
-  return { ...provenance, imperativePatternsPresent: true, imperativeFindings };
+  /** Scans the next block of whole lines of a growing output. False if there is none, or no point in going on. */
+  advance(view: View): boolean {
+    const [block] = this.canGoOn(view) ? lineBlocks(unmasked(view.source), this.scannedBytes) : [];
+    if (block?.bytes.at(-1) !== LF) return false;
+    this.scanBlock(block.bytes, view);
+    return true;
+  }
+
+  /** Scans the rest. */
+  finish(view: View, isPartial = false): Pick<Provenance, 'imperativePatternsPresent' | 'imperativeFindings'> {
+    for (const { bytes } of lineBlocks(unmasked(view.source), this.scannedBytes)) {
+      if (!this.canGoOn(view)) break;
+      this.scanBlock(bytes, view);
+    }
+    const imperativeFindings = [...this.findings.values()].slice(0, MAX_FINDINGS);
+    if (imperativeFindings.length > 0) return { imperativePatternsPresent: true, imperativeFindings };
+    return this.scannedBytes === view.source.size && !isPartial ? { imperativePatternsPresent: false } : {};
+  }
+
+  private canGoOn({ source }: View): boolean {
+    return this.leftMs > 0 && this.findings.size < MAX_FINDINGS && source.size <= this.hopelessBytes;
+  }
+
+  private scanBlock(bytes: Buffer, view: View): void {
+    const startedAt = process.hrtime.bigint();
+    const block = this.cleaner.clean(bytes, this.overlap);
+    for (const { newlines, kind } of findInstructions(block, MAX_FINDINGS)) {
+      const line = view.lineAt(this.scannedBytes) - countNewlines(this.overlap) + newlines;
+      if (!this.findings.has(line)) this.findings.set(line, { line, kind });
+    }
+    this.overlap = Buffer.from(block.subarray(-OVERLAP_BYTES));
+    this.scannedBytes += bytes.length;
+    this.leftMs -= Number(process.hrtime.bigint() - startedAt) / 1e6;
+  }
 }

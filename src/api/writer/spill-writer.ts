@@ -1,4 +1,4 @@
-import type { ProducerSource, SensitivityTier, TrustClass } from '../../trust/provenance.js';
+import type { SensitivityTier, TrustClass } from '../../trust/provenance.js';
 
 export interface WriteRequest {
   /** The agent's run, which is a session of the store. */
@@ -7,10 +7,11 @@ export interface WriteRequest {
   /** Without the dot, such as `txt` or `json`. */
   extension: string;
   body: string | Uint8Array;
-  sensitivityTier?: SensitivityTier;
+  sensitivityTier?: SensitivityTier | (string & {});
   /** Left out, the output reads back as untrusted. */
   producerTrustClass?: TrustClass;
-  producerSource?: ProducerSource;
+  /** Anything that JSON can hold. */
+  producerSource?: unknown;
   /** The whole-body scan's result. Absent when that is unknown. */
   imperativePatternsPresent?: boolean;
 }

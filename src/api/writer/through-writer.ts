@@ -1,13 +1,10 @@
-import { excerptReply, type Reply } from '../../capture/reply.js';
+import { excerptReply, type Recording, type Reply } from '../../capture/reply.js';
 import { bestEffort, errorCode, errorMessage } from '../../errors.js';
 import { randomCallId } from '../../ids.js';
 import type { Settings } from '../../settings/settings.js';
 import { DEFAULT_EXTENSION } from '../../store/layout.js';
 import { findByPath } from '../../store/refs.js';
-import type { OutputRecord } from '../../store/sidecar.js';
 import { oneLine, shellQuote } from '../../text/format.js';
-import type { View } from '../../text/view.js';
-import { withScan } from '../../trust/scan.js';
 import type { SpillWriter, WriteRequest } from './spill-writer.js';
 
 export interface WriterOptions {
@@ -19,14 +16,13 @@ export interface WriterOptions {
 
 const CALLERS_MISTAKES = ['INVALID_ID', 'OUTPUT_EXISTS'];
 
-/** Scans a body, hands it to a host's writer, and excerpts it. */
+/** Hands a body to a host's writer, and excerpts it. */
 export async function excerptThroughWriter(
-  { body, view }: { body: WriteRequest['body']; view: View },
-  unscanned: OutputRecord,
+  body: WriteRequest['body'],
+  { view, record }: Recording,
   settings: Settings,
   { writer, extension = DEFAULT_EXTENSION }: WriterOptions & { writer: SpillWriter },
 ): Promise<Reply> {
-  const record = withScan(unscanned, view, { budgetMs: settings.scanBudgetMs });
   const { producerTrustClass, source, sensitivity, imperativePatternsPresent } = record;
   const call = settings.call ?? randomCallId();
   const request: WriteRequest = {

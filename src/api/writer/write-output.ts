@@ -1,28 +1,41 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { bestEffort, errorMessage, SpillError } from '../../errors.js';
-import { checkId } from '../../ids.js';
+import { checkId, checkToolCallId } from '../../ids.js';
 import { UNKNOWN_OUTCOME } from '../../outcome.js';
 import { parseTier } from '../../settings/options.js';
 import { invalidOption } from '../../settings/quantities.js';
 import type { Settings } from '../../settings/settings.js';
 import { sweepIfDue } from '../../store/auto-sweep.js';
 import { callOf, outputFileOf } from '../../store/layout.js';
-import { OutputFile, outputExistsError } from '../../store/output-file.js';
+import { OutputFile, outputExistsError, outputPath } from '../../store/output-file.js';
+import { Repeat } from '../../store/repeat.js';
 import type { OutputRecord } from '../../store/sidecar.js';
 import { toBuffer } from '../../text/bytes.js';
 import { oneLine } from '../../text/format.js';
 import { View } from '../../text/view.js';
+import type { ProducerSource, SensitivityTier } from '../../trust/provenance.js';
 import { withScan } from '../../trust/scan.js';
+import { watchForSecrets } from '../../trust/secrets/secrets.js';
 import type { WriteRequest } from './spill-writer.js';
 
-/** Saves one whole body as `<root>/<runId>/<toolCallId>.<extension>`, or throws and leaves nothing. */
+/** Saves one whole body as `<root>/<runId>/<toolCallId>.<extension>`, or throws and leaves nothing. A repeat is no error. */
 export function writeOutput(request: WriteRequest, settings: Settings): { path: string; bytes: number } {
   const session = checkId('runId', request.runId);
-  const call = checkId('toolCallId', request.toolCallId);
+  const call = checkToolCallId('toolCallId', request.toolCallId);
   const extension = checkExtension(call, request.extension);
   const body = toBuffer(checkBody(request));
   const record = recordFor(request, View.of(body), settings);
+  const repeat = Repeat.at(outputPath({ ...settings, session, extension }, call), settings);
+  if (repeat) {
+    try {
+      repeat.push(body);
+      repeat.confirm(record);
+      return { path: repeat.output.saved.path, bytes: body.length };
+    } finally {
+      repeat.output.close();
+    }
+  }
   let file: OutputFile | undefined;
   try {
     refuseUsedCall(join(settings.root, session), call);
@@ -72,7 +85,7 @@ function checkBody({ body, sensitivityTier }: WriteRequest): string | Uint8Array
   );
 }
 
-function recordFor(request: WriteRequest, view: View, { scanBudgetMs }: Settings): OutputRecord {
+function recordFor(request: WriteRequest, view: View, { scanBudgetMs, env }: Settings): OutputRecord {
   const {
     producerTrustClass,
     producerSource: source,
@@ -86,8 +99,9 @@ function recordFor(request: WriteRequest, view: View, { scanBudgetMs }: Settings
     lines: view.lineCount,
     lineIndex: view.index,
     producerTrustClass: typeof producerTrustClass === 'string' ? producerTrustClass : undefined,
-    source,
-    sensitivity,
+    source: source as ProducerSource | undefined,
+    sensitivity: sensitivity as SensitivityTier | undefined,
+    secrets: watchForSecrets(undefined, env).watcher.watchFrom(view.source, 0).places,
   };
   if (imperativePatternsPresent === false) return { ...record, imperativePatternsPresent };
   // A host's finding stands, and the scan adds the line numbers.

@@ -1,7 +1,7 @@
-import type { OutputRecord } from './sidecar.js';
-import type { Span } from '../text/long-line.js';
-
-type StreamName = 'stdout' | 'stderr';
+import type { OutputRecord } from '../../store/sidecar.js';
+import type { Span } from '../../text/long-line.js';
+import type { StreamName } from '../capture.js';
+import type { OutputChunk } from '../reply.js';
 
 /** Past this many stretches, being on stderr says nothing about a line. */
 const MAX_STDERR_RANGES = 256;
@@ -24,7 +24,7 @@ export class StreamRanges {
   }
 
   /** For an output that is printed whole. */
-  chunksOf(output: Buffer): { stream: StreamName; bytes: Buffer }[] {
+  chunksOf(output: Buffer): OutputChunk[] {
     return (this.ranges ?? []).map(({ stream, start, end }) => ({
       stream,
       bytes: output.subarray(start, end),

@@ -1,9 +1,9 @@
-import type { OutputFile } from '../store/output-file.js';
-import { formatCount, formatSize, pluralize } from '../text/format.js';
-import { INDEX_STRIDE_BYTES, indexLines, type LineCounter } from '../text/line-index.js';
-import { LF, readBytes } from '../text/source.js';
-import { View } from '../text/view.js';
-import type { MemoryWindow } from './memory-window.js';
+import type { OutputFile } from '../../store/output-file.js';
+import { formatCount, formatSize, pluralize } from '../../text/format.js';
+import { INDEX_STRIDE_BYTES, indexLines, type LineCounter } from '../../text/line-index.js';
+import { LF, readBytes } from '../../text/source.js';
+import { View } from '../../text/view.js';
+import type { MemoryWindow } from '../memory-window.js';
 
 const TAIL_SHARE = 1 / 4;
 const MARKER_ROOM_BYTES = 100;

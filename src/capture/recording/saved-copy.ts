@@ -1,19 +1,19 @@
 import { lstatSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { bestEffort, errorMessage } from '../errors.js';
-import type { Settings } from '../settings/settings.js';
-import { sweepIfDue } from './auto-sweep.js';
-import { followsSavedFailure } from './earlier-runs.js';
-import { appendToJournal } from './journal.js';
-import { SIDECAR_SUFFIX } from './layout.js';
-import { outputCapBytes } from './limits.js';
-import { OutputFile, outputExistsError, outputPath } from './output-file.js';
-import { type Pointer, pointerTo } from './pointer.js';
-import { checkOwnFolder } from './private-files.js';
-import { wasSeen } from './seen.js';
-import { openSession } from './session-folder.js';
-import type { OutputRecord } from './sidecar.js';
-import { oneLine } from '../text/format.js';
+import { bestEffort, errorMessage } from '../../errors.js';
+import type { Settings } from '../../settings/settings.js';
+import { sweepIfDue } from '../../store/auto-sweep.js';
+import { followsSavedFailure } from '../../store/earlier-runs.js';
+import { appendToJournal } from '../../store/journal.js';
+import { SIDECAR_SUFFIX } from '../../store/layout.js';
+import { outputCapBytes } from '../../store/limits.js';
+import { OutputFile, outputExistsError, outputPath } from '../../store/output-file.js';
+import { type Pointer, pointerTo } from '../../store/pointer.js';
+import { checkOwnFolder } from '../../store/private-files.js';
+import { wasSeen } from '../../store/seen.js';
+import { openSession } from '../../store/session-folder.js';
+import type { OutputRecord } from '../../store/sidecar.js';
+import { oneLine } from '../../text/format.js';
 
 export type SavedPointer = Pointer & { session: string; call: string };
 
