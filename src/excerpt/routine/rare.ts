@@ -33,7 +33,7 @@ export function rareShapes(shapes: Shapes): Shape[] {
 }
 
 export function hasManyLoneShapes({ all }: Shapes): boolean {
-  return all.filter(({ count }) => count <= LONE_COUNT).length > FEW_LONE_SHAPES;
+  return withoutFreeText(all, LONE_COUNT).length > FEW_LONE_SHAPES;
 }
 
 function interruptsRoutine(shapes: Shapes, { first }: Shape): boolean {

@@ -39,8 +39,11 @@ for (const [characters, flags] of [
 const SPACE = 0x20;
 /** The value of every name and path. */
 const ANY_NAME = 0;
+/** A longer number is an id, a size or a time, and never a status. */
+const MAX_VALUE_DIGITS = 4;
 
-export const mix = (hash: number, value: number): number => Math.imul(hash ^ value, 0x01000193) ^ (hash >>> 15);
+export const mix = (hash: number, value: number): number =>
+  Math.imul(hash ^ value, 0x01000193) ^ (hash >>> 15);
 
 /**
  * One raw line at a time, as numbers. `GET /a/b 200 (3ms)` has the values `GET`, any name, `200` and any name, and
@@ -94,6 +97,7 @@ export class Words {
         continue;
       }
       const goesOn = kind & LETTER ? IN_WORD : DIGIT;
+      const wordStart = at;
       let value = 0;
       let last = 0;
       while (kind & goesOn) {
@@ -116,7 +120,7 @@ export class Words {
         layout = mix(layout, DIGIT);
       } else {
         if (opening === 0 && goesOn === IN_WORD) opening = value;
-        values[count++] = value;
+        values[count++] = at - wordStart > MAX_VALUE_DIGITS && goesOn === DIGIT ? ANY_NAME : value;
         layout = mix(layout, goesOn);
       }
     }
@@ -138,6 +142,7 @@ export class Words {
 
 function hasTextAt(bytes: Buffer, start: number): boolean {
   let at = start;
-  for (let skipped = 0; bytes[at] === ESC && skipped < 8; skipped++) at = Math.max(at + 1, escapeEnd(bytes, at));
+  for (let skipped = 0; bytes[at] === ESC && skipped < 8; skipped++)
+    at = Math.max(at + 1, escapeEnd(bytes, at));
   return (bytes[at] as number) >= SPACE;
 }
