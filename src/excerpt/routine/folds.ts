@@ -1,11 +1,11 @@
+import type { LineRange } from '../../failures/failure.js';
 import { formatCount, formatSize, oneLine } from '../../text/format.js';
 import { MAX_COUNTED_BYTES } from '../../text/shapes/counter.js';
 import { shapesOf } from '../../text/shapes/shapes.js';
 import type { View } from '../../text/view.js';
-import type { LineRange } from '../../failures/failure.js';
 
 /** A shorter gap is not worth a description's tokens. */
-const MIN_FOLDED_LINES = 50;
+const MIN_FOLDED_LINES = 100;
 const MIN_SHARE = 0.6;
 const EXAMPLE_LENGTH = 50;
 
@@ -17,7 +17,10 @@ export function gapDescriber(view: View): (gap: LineRange) => string | undefined
     const { commonest, overwritten = 0 } = (size >= MIN_FOLDED_LINES && shapes.tally(first, last)) || {};
     if (overwritten >= size * MIN_SHARE) return `${formatCount(overwritten)} were drawn over`;
     if (!commonest || commonest.count < size * MIN_SHARE) return undefined;
-    const example = view.text(commonest.line, EXAMPLE_LENGTH * 8).trim().replace(/\s+/g, ' ');
+    const example = view
+      .text(commonest.line, EXAMPLE_LENGTH * 8)
+      .trim()
+      .replace(/\s+/g, ' ');
     return `${formatCount(commonest.count)} like "${oneLine(example, EXAMPLE_LENGTH)}"`;
   };
 }

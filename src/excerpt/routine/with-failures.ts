@@ -4,8 +4,10 @@ import { shapesOf } from '../../text/shapes/shapes.js';
 import { addFailures, type FailingOptions } from '../failing/failing.js';
 import type { Selection } from '../selection.js';
 import { addNotable, type Context, share } from './add-notable.js';
-import { rareLinesIn } from './notable.js';
+import { type Notable, rareLinesIn } from './notable.js';
 import { hasManyLoneShapes } from './rare.js';
+
+const FEW_LEADS = 8;
 
 /** The excerpt of a failure, and the rare lines that no report explains. */
 export function addFailuresAndRareLines(
@@ -18,15 +20,17 @@ export function addFailuresAndRareLines(
   const shapes = shapesOf(view);
   // A display's old frames need no explaining either.
   const explained = [...findings.explained, ...shapes.overwrittenRanges()].sort((a, b) => a.first - b.first);
-  // Each step of a CI job starts with lines that are rare and tell nothing.
-  const rare = hasManyLoneShapes(shapes) && isCiJob(view, context.range) ? [] : rareLinesIn(view);
-  const unexplained = [...context.stderrLines, ...rare].filter(
-    ({ line }) => !explained.some(({ first, last }) => first <= line && line <= last),
-  );
-  // Without a report, a rare line is the best lead there is, and the ranking may leave no room for it.
+  const isUnexplained = ({ line }: Notable) =>
+    !explained.some(({ first, last }) => first <= line && line <= last);
+  const isVaried = hasManyLoneShapes(shapes);
+  // In a varied log, such as a CI job's, a rare line adds nothing to a report or to the ranking.
   const isReported = findings.failures.length > 0;
-  const firstRare = isReported ? [] : addNotable(selection, context, unexplained, share(selection, 0.15, 60));
+  const rare = isVaried && (isReported || isCiJob(view, context.range)) ? [] : rareLinesIn(view);
+  const leads = [...context.stderrLines, ...rare].filter(isUnexplained);
+  // Where all else is routine, a few rare lines are the best lead there is, and must not be left without room.
+  const comeFirst = !isReported && !isVaried && leads.length <= FEW_LEADS;
+  const shownFirst = comeFirst ? addNotable(selection, context, leads, share(selection, 0.15, 60)) : [];
   const readFrom = addFailures(selection, { ...findings, explained }, { ...options, range: context.range });
-  if (isReported) addNotable(selection, context, unexplained, share(selection, 0.05));
-  return readFrom ?? firstRare[0]?.line;
+  addNotable(selection, context, leads, share(selection, isReported ? 0.04 : 0.08));
+  return readFrom ?? shownFirst[0]?.line;
 }
