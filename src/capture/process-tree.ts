@@ -64,13 +64,19 @@ export function withDescendants(roots: Iterable<number>, processes: ProcessEntry
   return tree;
 }
 
-export function killTreeOnWindows(pid: number): void {
-  const taskkill = `${process.env.SystemRoot ?? 'C:\\Windows'}\\System32\\taskkill.exe`;
-  const { status } = spawnSync(taskkill, ['/T', '/F', '/PID', String(pid)], {
-    stdio: 'ignore',
-    windowsHide: true,
-  });
-  if (status !== 0) bestEffort(() => process.kill(pid));
+export function killTreeOnWindows(root: number): void {
+  const runTool = (tool: string, ...args: string[]) =>
+    spawnSync(`${process.env.SystemRoot ?? 'C:\\Windows'}\\System32\\${tool}.exe`, args, {
+      windowsHide: true,
+    });
+  if (runTool('taskkill', '/T', '/F', '/PID', String(root)).status === 0) return;
+  // taskkill may be forbidden, and Wine's has no /T. wmic writes UTF-16 or not, as it sees fit.
+  const table = String(runTool('wbem\\wmic', 'process', 'get', 'ParentProcessId,ProcessId').stdout);
+  const tree = new Set([root]);
+  // Oldest first, so a process whose dead parent had one of these pids is not taken for a descendant.
+  for (const [, parent, pid] of table.replaceAll('\0', '').matchAll(/(\d+) +(\d+)/g))
+    if (tree.has(Number(parent))) tree.add(Number(pid));
+  for (const pid of tree) bestEffort(() => process.kill(pid));
 }
 
 /** Empty where they cannot be listed. */

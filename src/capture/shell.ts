@@ -6,9 +6,13 @@ const KNOWN_SHELLS = /^(?:sh|bash|zsh|dash|ksh|ash|fish)(?:\.exe)?$/;
 const CMD_SWITCHES = ['/d', '/s', '/c'];
 
 /** Runs the line in the user's shell, unless that is no shell, such as `nologin`. Git Bash sets `SHELL` too. */
-export function shellArgv(line: string, { SHELL, ComSpec, COMSPEC }: NodeJS.ProcessEnv): Argv {
+export function shellArgv(line: string, env: NodeJS.ProcessEnv): Argv {
+  const { SHELL } = env;
   if (SHELL && KNOWN_SHELLS.test(basename(SHELL)) && existsSync(SHELL)) return [SHELL, '-c', line];
-  if (process.platform !== 'win32') return ['/bin/sh', '-c', line];
+  return process.platform === 'win32' ? cmdArgv(line, env) : ['/bin/sh', '-c', line];
+}
+
+export function cmdArgv(line: string, { ComSpec, COMSPEC }: NodeJS.ProcessEnv): Argv {
   // With /s, cmd.exe drops the outer quotes and takes the rest as it is.
   return [ComSpec ?? COMSPEC ?? 'cmd.exe', ...CMD_SWITCHES, `"${line}"`];
 }

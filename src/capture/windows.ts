@@ -5,20 +5,20 @@ import { once } from 'node:events';
 import { openSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { execa, type Options } from 'execa';
-import type { Child, Launch, Receiver } from './child.js';
+import { cmdQuote } from '../text/quoting.js';
+import type { Argv, Child, Launch, Receiver } from './child.js';
 import { startDirectly } from './direct.js';
 import { findProgram } from './find-program.js';
 import type { Pipes } from './pipes.js';
-import { isCmdLine } from './shell.js';
+import { cmdArgv, isCmdLine } from './shell.js';
 
-/** These have no file. execa runs them in cmd.exe, as it does any name that it cannot find. */
+/** Programs on other systems, which here are part of cmd.exe. */
 const CMD_BUILTINS =
   /^(?:echo|dir|type|copy|move|del|erase|ren|rename|md|mkdir|rd|rmdir|mklink|set|ver|vol)$/i;
 
 export async function startOnWindows(launch: Launch): Promise<Child> {
-  const [program, ...args] = launch.argv;
-  if (!CMD_BUILTINS.test(program) && !findProgram(launch))
-    throw Object.assign(new Error('ENOENT'), { code: 'ENOENT' });
+  const argv = findProgram(launch) ? launch.argv : asBuiltin(launch);
+  const [program, ...args] = argv;
   // Node's own pipes serve, unless the two streams are to share one.
   const pipes = launch.receivers.length === 1 ? await openNamedPipe().catch(() => undefined) : undefined;
   // execa finds `.cmd` shims and quotes their arguments.
@@ -31,10 +31,15 @@ export async function startOnWindows(launch: Launch): Promise<Child> {
       cleanup: false,
       // A hidden child would have a console of its own, where Ctrl-C does not reach it.
       windowsHide: launch.stdin !== 'inherit',
-      windowsVerbatimArguments: isCmdLine(launch.argv),
+      windowsVerbatimArguments: isCmdLine(argv),
     };
     return execa(program, args, execaOptions as Options) as unknown as ChildProcess;
   });
+}
+
+function asBuiltin({ argv, env }: Launch): Argv {
+  if (!CMD_BUILTINS.test(argv[0])) throw Object.assign(new Error('ENOENT'), { code: 'ENOENT' });
+  return cmdArgv(argv.map((word) => (/^[\w+:./\\*?-]+$/.test(word) ? word : cmdQuote(word))).join(' '), env);
 }
 
 async function openNamedPipe(): Promise<Pipes> {

@@ -15,7 +15,11 @@ export function windowsQuote(word: string, env: NodeJS.ProcessEnv): string {
   if (!CHANGED_IN_DOUBLE_QUOTES.test(word)) return `"${word}"`;
   if (env.MSYSTEM) return posixQuote(word);
   // Only cmd.exe sets PROMPT.
-  if (!env.PROMPT) return `'${word.replace(/['‘’‚‛]/g, '$&$&')}'`;
+  return env.PROMPT ? cmdQuote(word) : `'${word.replace(/['‘’‚‛]/g, '$&$&')}'`;
+}
+
+/** One word for cmd.exe. */
+export function cmdQuote(word: string): string {
   // Backslashes count only before a quote. cmd.exe expands `%` even in quotes, so each stands outside them.
   const quoted = (part: string) => `"${part.replace(/\\+(?="|$)/g, '$&$&').replaceAll('"', '""')}"`;
   return word

@@ -59,7 +59,10 @@ export const READING_JOBS: Jobs = {
       assert.equal(status, 0, `${hint}\n${stderr}`);
     }
     for (const pattern of ['step \\d+ is|"%PATH%" & so', 'done$']) {
-      const page = await shop.spill(['grep', pattern, '--dir', shop.path('other store')]);
+      // cmd.exe gives this variable to what it starts.
+      const page = await shop.spill(['grep', pattern, '--dir', shop.path('other store')], {
+        env: { PROMPT: '$P$G' },
+      });
       const next = await shop.shell(/^Next page: (.*)/m.exec(page.stdout)?.[1] ?? 'no hint');
       assert.match(next.stdout, /step \d+ is done/, `${page.stdout.slice(-300)}\n${next.stderr}`);
     }
