@@ -5,7 +5,7 @@ import { StableHashes } from './stable-hashes.js';
 /** The lines that one run has and the other lacks. */
 export interface UnmatchedLines {
   count: number;
-  /** The numbers of the first ones. */
+  /** The numbers of the first ones, and of the last few. */
   numbers: number[];
 }
 
@@ -17,6 +17,7 @@ export interface ChangedLines {
 }
 
 const MAX_NUMBERS = 2000;
+const LAST_NUMBERS = 20;
 const SLOT_BITS = 22;
 const EXACT_UP_TO = 1000;
 
@@ -40,13 +41,16 @@ export function findChangedLines(newer: View, older: View): ChangedLines {
   const isExact = addedCount + removedCount <= EXACT_UP_TO;
   const locate = (view: View, sign: number, count: number): UnmatchedLines => {
     const numbers: number[] = [];
+    let found = 0;
     if (count === 0) return { count, numbers };
     everyHash(view, hashes, (slot, check, line) => {
       const left = counts[slot] as number;
       // An unchanged line may share the slot, but not the sum.
       if (left * sign <= 0 || Math.imul(left, check) !== sums[slot]) return true;
       tally(-sign)(slot, check);
-      return numbers.push(line) < Math.min(count, MAX_NUMBERS);
+      if (numbers.length === MAX_NUMBERS) numbers.splice(-LAST_NUMBERS, 1);
+      numbers.push(line);
+      return ++found < count;
     });
     return { count, numbers };
   };

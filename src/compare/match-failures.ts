@@ -39,9 +39,11 @@ function remembered(): (text: string | null) => string {
 export function matchFailures(newer: JudgedRun, older: JudgedRun): FailureChanges {
   const stable = remembered();
   const whole: KeyOf = (failure, view) => {
-    const values =
-      failure.name !== null && failure.last > failure.first ? detailsOf(failure, view, COMPARED_DETAILS) : [];
-    const compared = values.flatMap(({ text }) => (HOLDS_VALUE.test(text) ? stable(text) : []));
+    const details = failure.last > failure.first ? detailsOf(failure, view, COMPARED_DETAILS) : [];
+    // A test has its name, and only its values matter. A compiler says the same of many places, so the source tells them apart.
+    const compared = details.flatMap(({ text }) =>
+      failure.name === null || HOLDS_VALUE.test(text) ? stable(text) : [],
+    );
     return [failure.name, stable(failure.file), stable(failure.message), ...compared].join('\n');
   };
   let left = { newer: newer.findings.failures, older: older.findings.failures };

@@ -26,8 +26,7 @@ export function sectionsOf({ newer, older, failures, lines }: Comparison, outgoi
     const items = depth === 'by kind' ? byKind(group) : group;
     const at = (item: number) => items[item] as ExplainedFailure;
     const isExplained = (item: number) =>
-      at(item).name !== null &&
-      (depth === 'each' || (depth === 'by kind' && at(item).kind !== items[item - 1]?.kind));
+      depth === 'each' || (depth === 'by kind' && at(item).kind !== items[item - 1]?.kind);
     return {
       heading: `${name}, in ${run.saved.call}`,
       count: items.length,
@@ -39,7 +38,10 @@ export function sectionsOf({ newer, older, failures, lines }: Comparison, outgoi
           (depth === 'by kind' && !isExplained(item) && at(item).message !== items[item - 1]?.message);
         return { line: failure.first, text: needsMessage ? describeFailure(failure) : labelOf(failure) };
       },
-      details: (item) => (isExplained(item) ? detailsOf(at(item), view, DETAIL_LINES) : []),
+      details: (item) =>
+        isExplained(item) && (at(item).name !== null || at(item).last > at(item).first)
+          ? detailsOf(at(item), view, DETAIL_LINES)
+          : [],
     };
   };
   const failuresDiffer = failures.new.length + failures.changed.length + failures.gone.length > 0;
