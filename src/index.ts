@@ -1,16 +1,21 @@
 export { type ClearOptions, type ClearResult, clear } from './api/clear.js';
+export { type DetachedRun, type DetachOptions, detach } from './api/detach.js';
 export { type DiffedRun, type DiffResult, diff } from './api/diff.js';
 export { type ExcerptOptions, excerpt } from './api/excerpt.js';
 export { type FailuresOptions, type FailuresResult, failures } from './api/failures.js';
+export { type Followed, type FollowOptions, follow } from './api/follow.js';
 export { type GrepOptions, type GrepResult, grep } from './api/grep.js';
 export { type ListOptions, type ListResult, list } from './api/list.js';
 export { type ReadOptions, type ReadResult, read, readRaw } from './api/read.js';
 export { type Command, type RunOptions, run } from './api/run.js';
 export { show } from './api/show.js';
+export { type StopResult, stop } from './api/stop.js';
 export type { StoredReply } from './api/stored-reply.js';
 export { type SweepOptions, type SweepResult, sweep } from './api/sweep.js';
 export type { ToolDefinition } from './api/tool-definitions.js';
 export { createTools, type ResultOptions, type SpillTools } from './api/tools.js';
+export { type WaitOptions, type WaitResult, wait } from './api/wait.js';
+export type { WaitProgress } from './api/wait-replies.js';
 export { createSpillWriter, type SpillWriterOptions, storeRoot } from './api/writer/create-writer.js';
 export {
   endRun,

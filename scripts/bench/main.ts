@@ -10,6 +10,7 @@ import { benchPeers } from './peers.js';
 import { Rig } from './rig.js';
 import { benchKinds, benchStore } from './scaling.js';
 import { benchHistory, benchStartUp } from './small.js';
+import { benchWaiting } from './waiting.js';
 
 const { values, positionals } = parseArgs({
   options: { logs: { type: 'string' }, peers: { type: 'string' } },
@@ -23,6 +24,7 @@ const SECTIONS: Record<string, (rig: Rig, log: Buffer) => void | Promise<void>> 
   history: benchHistory,
   library: benchLibrary,
   integrations: benchIntegrations,
+  waiting: benchWaiting,
   kinds: benchKinds,
   store: benchStore,
   peers: (rig, log) => (values.peers ? benchPeers(rig, log, resolve(values.peers)) : undefined),

@@ -1,3 +1,4 @@
+import { everyMatch } from '../../api/every-match.js';
 import { grep } from '../../api/grep.js';
 import { SpillError } from '../../errors.js';
 import { BASIC_NOTE } from '../../grep/basic-pattern.js';
@@ -5,6 +6,7 @@ import { isLatest } from '../../store/refs.js';
 import { noteLine } from '../../text/format.js';
 import { stdoutPalette } from '../colour.js';
 import { defineCommand, shared } from '../command.js';
+import { page, wantsPager } from '../pager.js';
 import { print, STDERR } from '../print.js';
 import { report } from '../report.js';
 
@@ -68,7 +70,9 @@ export default defineCommand({
     if (!flags.quiet) {
       // A script reads the count from stdout, so the run is named beside it.
       if (heading && isLatest(ref) && !flags.json) print(STDERR, `${heading}\n`);
-      report(result, flags);
+      const hasLines = result.count > 0 && !flags.count && !result.binary;
+      if (!(hasLines && wantsPager(flags) && (await page(everyMatch(patterns, result.path, options)))))
+        report(result, flags);
     }
     return { code: result.count > 0 ? 0 : NO_MATCH };
   },

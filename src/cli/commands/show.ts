@@ -1,7 +1,6 @@
 import { show } from '../../api/show.js';
 import { defineCommand, READING_OPTIONS, shared } from '../command.js';
-import { replyAsJson } from '../presenters/json.js';
-import { print, printJson, STDOUT } from '../print.js';
+import { reportReply } from '../presenters/painted-excerpt.js';
 
 export default defineCommand({
   arguments: '[ref|file]',
@@ -15,9 +14,5 @@ export default defineCommand({
     ['spill show --budget 8k', 'more of the latest run'],
     ['spill show ci.log.gz', 'why a downloaded CI job failed'],
   ],
-  async run([target], flags) {
-    const reply = await show(target, flags);
-    if (flags.json) printJson(replyAsJson(reply));
-    else print(STDOUT, reply.text);
-  },
+  run: async ([target], flags) => reportReply(await show(target, flags), flags),
 });
