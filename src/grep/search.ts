@@ -1,4 +1,5 @@
 // Searching a saved output. ripgrep does the matching, on the same cleaned text that every reply shows.
+import { bestEffort } from '../errors.js';
 import { openForReading, withFile } from '../store/private-files.js';
 import type { StoredOutput } from '../store/stored-output.js';
 import { lastFrame, type Span } from '../text/long-line.js';
@@ -73,12 +74,11 @@ export class Search {
 
   private async numbers(args: string[]): Promise<number[]> {
     const { plainFile, query } = this;
-    if (!plainFile) return this.stream(args).numbers();
+    // A sweep may have taken the name since, but the open view still has every byte.
+    const fd = plainFile && bestEffort(() => openForReading(plainFile.path));
+    if (!plainFile || fd === undefined) return this.stream(args).numbers();
     // ripgrep starts at once, and meanwhile the file is checked for anything to clean.
-    const search = withFile(
-      openForReading(plainFile.path),
-      (fd) => new Ripgrep(query.expression, this.withInversion(args), fd),
-    );
+    const search = withFile(fd, () => new Ripgrep(query.expression, this.withInversion(args), fd));
     plainFile.isCertain ||= isPlainSource(this.view.source) && !this.view.source.masking?.hasMasked;
     if (plainFile.isCertain) return search.numbers();
     this.plainFile = undefined;

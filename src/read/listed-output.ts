@@ -9,6 +9,7 @@ import { fileStats } from '../store/session-folder.js';
 import { readSidecar } from '../store/sidecar.js';
 import { oneLine } from '../text/format.js';
 import type { Provenance } from '../trust/provenance.js';
+import { maskStoredCommand } from '../trust/secrets/secrets.js';
 
 const MAX_COMMAND_LENGTH = 200;
 
@@ -37,6 +38,9 @@ export function describeOutput(
   const record = readSidecar(path);
   if (!record && !folder.owns(file)) return undefined;
   if (record?.state === 'running') markSeen(path);
+  // The first release stored commands as they were typed.
+  const maskedCommand = (command: string) =>
+    record?.secrets ? command : maskStoredCommand(command, settings.env);
   const { state, exitCode, signal, durationMs } = record ?? UNKNOWN_OUTCOME;
   return {
     id: refInStore(
@@ -47,7 +51,8 @@ export function describeOutput(
     session: folder.session,
     call: callOf(file),
     path: fileStats(path) ? path : path + PART_SUFFIX,
-    command: record?.command && outgoingFilter(record)(oneLine(record.command, MAX_COMMAND_LENGTH)),
+    command:
+      record?.command && outgoingFilter(record)(oneLine(maskedCommand(record.command), MAX_COMMAND_LENGTH)),
     state,
     exitCode,
     signal,

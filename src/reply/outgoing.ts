@@ -1,5 +1,6 @@
 import type { TextFilter } from '../text/view.js';
 import { isTrusted, type Provenance } from '../trust/provenance.js';
+import { maskText } from '../trust/secrets/secrets.js';
 
 const MAX_MARKER_BRACKETS = 64;
 const INVISIBLE = '[\\u00ad\\u200b-\\u200f\\u2060-\\u2064\\ufeff]{0,4}';
@@ -12,7 +13,7 @@ const FORGED_MARKER = new RegExp(
 
 /** The one filter that an output's text passes on its way into a reply, before it is measured. */
 export function outgoingFilter(provenance: Provenance): TextFilter {
-  return isTrusted(provenance) ? (text) => text : defuseMarkers;
+  return isTrusted(provenance) ? maskText : (text) => defuseMarkers(maskText(text));
 }
 
 function defuseMarkers(text: string): string {
