@@ -1,61 +1,76 @@
-import { isAbsolute, relative, resolve } from 'node:path';
-import { readsAsError } from '../../../failures/general/signals.js';
-import { parseLocation } from '../../../failures/location.js';
-import type { Part } from '../../../reply/parts.js';
+import { publicFailure } from '../../../excerpt/findings.js';
+import { detailsOf } from '../../../failures/details.js';
+import type { ExplainedFailure } from '../../../failures/failure.js';
+import { oneLine } from '../../../text/format.js';
+import type { View } from '../../../text/view.js';
+import { MAX_ANNOTATIONS } from './tool-annotations.js';
+import type { Annotation } from './workflow-commands.js';
+import type { Workspace } from './workspace.js';
 
-/** GitHub shows ten errors for a step. */
-const MAX_ANNOTATIONS = 10;
-const MAX_MESSAGE_LENGTH = 1000;
-/** How far below its message a stack or a source excerpt may name the place. */
-const REACH_LINES = 12;
-const DEPENDENCY = /(?:^|\/)(?:node_modules|site-packages|vendor|\.cargo)\/|^node:/;
+const DETAIL_LINES = 10;
 
-export interface Workspace {
-  /** Where the command ran. */
-  cwd: string;
-  /** GitHub takes paths from here. */
-  root: string;
+export interface AnnotatedStep {
+  view: View;
+  failures: ExplainedFailure[];
+  /** Those that the tool printed itself. */
+  own: Annotation[];
+  /** Whether a problem matcher will annotate this line of the output. */
+  isMatched(line: number): boolean;
+  workspace: Workspace;
 }
 
-/** `::error` commands for the failures in an excerpt that name a place in the repository. */
-export function annotations(parts: Part[], workspace: Workspace, isKnownFailure: boolean): string[] {
-  const byPlace = new Map<string, string>();
-  let firstError: string | undefined;
-  for (const part of parts) {
-    const lines = part.kind === 'lines' ? part.lines : [];
-    let pending: { message: string; at: number } | undefined;
-    for (const [at, text] of lines.entries()) {
-      if (readsAsError(text)) {
-        const joins = pending && at - pending.at === 1;
-        pending = { message: joins ? `${pending?.message}\n${text.trim()}` : text.trim(), at };
-        firstError ??= text.trim();
-      }
-      const place = placeIn(text, workspace);
-      if (!place || !pending || at - pending.at > REACH_LINES) continue;
-      if (!byPlace.has(place)) byPlace.set(place, pending.message);
-      pending = undefined;
-    }
+/** The tool's own annotations, then one for each failure that neither they nor a problem matcher cover. */
+export function annotationsOf({ view, failures, own, isMatched, workspace }: AnnotatedStep): Annotation[] {
+  const annotations = own.map((annotation) => placed(annotation, workspace));
+  const ownErrors = annotations.filter(({ level }) => level === 'error');
+  let errors = ownErrors.length;
+  for (const failure of commonestKindsInTurn(failures)) {
+    if (errors >= MAX_ANNOTATIONS) break;
+    const annotation = placed(annotate(failure, view), workspace);
+    if (ownErrors.some((other) => isAboutSame(annotation, other))) continue;
+    errors++;
+    if (!isMatched(failure.evidence.place ?? failure.first)) annotations.push(annotation);
   }
-  if (byPlace.size === 0 && firstError && isKnownFailure) return [`::error::${escapeMessage(firstError)}`];
-  return [...byPlace]
-    .slice(0, MAX_ANNOTATIONS)
-    .map(([place, message]) => `::error ${place}::${escapeMessage(message)}`);
+  return annotations;
 }
 
-function placeIn(text: string, { cwd, root }: Workspace): string | undefined {
-  const location = parseLocation(text);
-  if (!location) return undefined;
-  const file = relative(root, resolve(cwd, location.file));
-  if (file.startsWith('..') || isAbsolute(file) || DEPENDENCY.test(file)) return undefined;
-  const escapedFile = escapeMessage(file).replaceAll(':', '%3A').replaceAll(',', '%2C');
-  return `file=${escapedFile},line=${location.line}${location.column ? `,col=${location.column}` : ''}`;
+/** Ten of one kind would hide the rest, so past GitHub's limit each kind gets its turn. */
+export function commonestKindsInTurn(failures: ExplainedFailure[]): ExplainedFailure[] {
+  if (failures.length <= MAX_ANNOTATIONS) return failures;
+  const seen = new Map<number, number>();
+  const turns = failures.map((failure) => ({
+    failure,
+    turn: seen.set(failure.kind, (seen.get(failure.kind) ?? 0) + 1).get(failure.kind) as number,
+  }));
+  return turns
+    .sort((a, b) => a.turn - b.turn || a.failure.kind - b.failure.kind)
+    .map(({ failure }) => failure);
 }
 
-function escapeMessage(text: string): string {
-  return text
-    .slice(0, MAX_MESSAGE_LENGTH)
-    .replaceAll('%', '%25')
-    .replaceAll('\r', '%0D')
-    .replaceAll('\n', '%0A')
-    .replaceAll('##[', '# #[');
+function annotate(failure: ExplainedFailure, view: View): Annotation {
+  const { name, message, file, line } = publicFailure(failure, view);
+  const details = detailsOf(failure, view, DETAIL_LINES).map(({ text }) => text.trimEnd());
+  const rest = details.filter((text) => !(message && text.includes(message)));
+  const text = [message ?? [], rest].flat().join('\n') || name || view.text(failure.first, 400).trim();
+  return {
+    level: 'error',
+    properties: {
+      file: file ?? undefined,
+      line: line ?? undefined,
+      title: name === null ? undefined : oneLine(name),
+    },
+    message: text,
+  };
+}
+
+/** An annotation keeps its place only if that is a file of the project. */
+function placed({ properties, ...annotation }: Annotation, workspace: Workspace): Annotation {
+  const file = properties.file === undefined ? undefined : workspace.find(String(properties.file));
+  return { ...annotation, properties: file ? { ...properties, file } : { title: properties.title } };
+}
+
+function isAboutSame({ properties: ours }: Annotation, { properties: theirs }: Annotation): boolean {
+  const isSamePlace =
+    ours.file !== undefined && ours.file === theirs.file && String(ours.line) === String(theirs.line);
+  return isSamePlace || (ours.title !== undefined && String(theirs.title).endsWith(String(ours.title)));
 }
