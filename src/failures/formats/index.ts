@@ -1,7 +1,10 @@
 import type { Format } from './format.js';
+import { ava } from './js/ava.js';
+import { bun } from './js/bun.js';
 import { eslint } from './js/eslint.js';
 import { jasmine } from './js/jasmine.js';
 import { jest } from './js/jest.js';
+import { karma } from './js/karma.js';
 import { mocha } from './js/mocha.js';
 import { nodeTest } from './js/node-test.js';
 import { playwright } from './js/playwright.js';
@@ -20,7 +23,7 @@ import { tap } from './tap.js';
 /** Each reads one tool's report. Where two claim the same line, the earlier one has it. */
 export const FORMATS: Format[] = [
   ...[pytest, unittest, sympy, mypy, ruff],
-  ...[vitest, jest, mocha, nodeTest, tap, playwright, jasmine, tsc, eslint],
+  ...[vitest, jest, mocha, nodeTest, tap, playwright, jasmine, karma, bun, ava, tsc, eslint],
   ...[jestJson, playwrightJson],
   ...MORE_FORMATS,
 ];

@@ -90,3 +90,18 @@ export function oncePerTest<Entry extends ReportedFailure>(
   const isEcho = new Set(echoes);
   return { failures: entries.filter((entry) => !isEcho.has(entry)), echoes };
 }
+
+/** Reads each run of a tool, and tells the reader how far it may look: up to the runs before and after. */
+export function readRuns(
+  lines: Lines,
+  landmarks: number[],
+  { closes, opens }: { closes?: RegExp; opens?: RegExp },
+  read: (run: number[], room: LineRange) => Report | undefined,
+): Report | undefined {
+  const runs = splitRuns(lines, landmarks, closes, opens);
+  const roomOf = (at: number) => ({
+    first: runs[at - 1]?.at(-1) ?? 0,
+    last: (runs[at + 1]?.[0] ?? lines.length) - 1,
+  });
+  return joinRuns(runs.map((run, at) => read(run, roomOf(at))));
+}

@@ -1,5 +1,6 @@
 import type { Format, Lines, Report, ReportedFailure } from './format.js';
-import { countIn, firstMatch, joinRuns, lastMatch, rowsBefore, splitRuns, trimmed } from './runs.js';
+import { anyOf } from './pattern.js';
+import { countIn, firstMatch, lastMatch, readRuns, rowsBefore, trimmed } from './runs.js';
 import { readDiagnostics } from './tap-diagnostics.js';
 import { failedTest, present } from './thrown.js';
 
@@ -17,15 +18,11 @@ const MAX_CRASH_LINES = 60;
 export const tap: Format = {
   name: 'tap',
   clues: ['not ok', '# pass', '# Looks like you'],
-  landmark: new RegExp(`${NOT_OK.source}|${TOTALS.source}`),
-  read(lines, landmarks) {
-    const runs = splitRuns(lines, landmarks, TOTALS);
-    return joinRuns(
-      runs.map((run, at) =>
-        readRun(lines, run, runs[at - 1]?.at(-1) ?? 0, runs[at + 1]?.[0] ?? lines.length),
-      ),
-    );
-  },
+  landmark: anyOf(NOT_OK, TOTALS),
+  read: (lines, landmarks) =>
+    readRuns(lines, landmarks, { closes: TOTALS }, (run, room) =>
+      readRun(lines, run, room.first, room.last + 1),
+    ),
 };
 
 function readRun(lines: Lines, run: number[], lowest: number, nextRun: number): Report | undefined {

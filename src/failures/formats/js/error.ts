@@ -6,8 +6,7 @@ import { present, type Thrown } from '../thrown.js';
 const FRAME =
   /^(?:[❯›] .*:\d+(?::\d+)?$|at (?:.*(?:[:(]\d+|\))\)?(?: \{)?|<Jasmine>)$|\.\.\. \d+ lines matching)/;
 const POSITION = /:(\d+)(?::\d+)?\)?(?: \{)?$/;
-const FOREIGN =
-  /node_modules|^node:|^internal\/|^native|<anonymous>|^\w+\.js$(?<=^(?:timers|events|module|vm)\.js)/;
+const FOREIGN = /node_modules|^node:|^internal\/|^native|<anonymous>|^(?:timers|events|module|vm)\.js$/;
 /** A row of source: `> 39 | code`, `39| code`, or the `| ^` below the one that failed. */
 const CODE = /^(?:> *)?\d+ ?\||^\|/;
 const CARET = /^\|?\s*\^+$/;
@@ -15,12 +14,16 @@ const CAUSE = /^(?:Caused by:|\[cause\]:|Cause:$)/;
 /** testing-library prints the whole document after its message. */
 const DUMP = /^(?:Ignored nodes: |Here are the (?:accessible roles|matching elements)|<(?:body|html|div)\b)/;
 const DIFF_LEGEND = /^[-+] (?:expected|actual|received|snapshot)\b/i;
+/** mocha adds its own diff to the one in the message of Node's assertion. */
+const SECOND_DIFF = /^\+ expected - actual$/;
+/** Brackets alone, and source that a message quotes, as Prisma's do: `21 await …`. */
+const FILLER = /^[[\]{}(),]+$|^(?:→ )?\d+ +[a-z}/]/;
 const VALUE = /^(?:[-+](?!-|$)|(?:Expected|Received|Actual)\b)/;
 const PROPERTIES = /^Serialized Error: /;
 
 const FIRST_VALUES = 6;
 const MAX_VALUES = 14;
-const MAX_PROSE = 6;
+const MAX_PROSE = 5;
 const MAX_OTHER_FRAMES = 3;
 
 export interface Place {
@@ -72,11 +75,11 @@ export function readJsError(lines: Lines, first: number, last: number): Thrown {
     } else if (PROPERTIES.test(text)) {
       properties ??= at;
     } else if (part === 'message' || part === 'diff') {
-      if (DUMP.test(text) && part === 'message') part = 'dump';
+      if (part === 'message' ? DUMP.test(text) : SECOND_DIFF.test(text)) part = 'dump';
       else if (DIFF_LEGEND.test(text)) part = 'diff';
       if (part === 'dump') continue;
       if (VALUE.test(text)) values.push(at);
-      else if (part === 'message' && prose.length < MAX_PROSE) prose.push(at);
+      else if (part === 'message' && !FILLER.test(text)) prose[Math.min(prose.length, MAX_PROSE - 1)] = at;
     }
   }
 
@@ -87,7 +90,8 @@ export function readJsError(lines: Lines, first: number, last: number): Thrown {
     ...values.slice(0, FIRST_VALUES),
     source,
     cause,
-    ...prose.slice(2),
+    // A long message, such as a database client's, ends with its reason.
+    ...prose.slice(2).reverse(),
     ...callers.map(({ at }) => at),
     ...values.slice(FIRST_VALUES, MAX_VALUES),
     properties,

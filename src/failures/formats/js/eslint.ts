@@ -1,5 +1,6 @@
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
-import { countIn, joinRuns, lastMatch, splitRuns } from '../runs.js';
+import { anyOf } from '../pattern.js';
+import { countIn, lastMatch, readRuns } from '../runs.js';
 
 /** `  12:3  error  Message  rule`, or from `next lint`, `12:3  Error: Message  rule`. */
 const ERROR = /^ *(\d+):\d+ +(?:error {2}|Error: ) *(.+)/;
@@ -11,11 +12,9 @@ const RULE = / {2}([\w@/-]+)$/;
 export const eslint: Format = {
   name: 'eslint',
   clues: ['  error', '31merror', '  Error: ', ' problem'],
-  landmark: new RegExp(`${ERROR.source}|${TOTALS.source}`),
-  read(lines, landmarks) {
-    const runs = splitRuns(lines, landmarks, TOTALS);
-    return joinRuns(runs.map((run, at) => readRun(lines, run, runs[at - 1]?.at(-1) ?? 0)));
-  },
+  landmark: anyOf(ERROR, TOTALS),
+  read: (lines, landmarks) =>
+    readRuns(lines, landmarks, { closes: TOTALS }, (run, room) => readRun(lines, run, room.first)),
 };
 
 function readRun(lines: Lines, run: number[], lowest: number): Report {

@@ -1,5 +1,6 @@
 import type { Format, Lines, Report } from '../format.js';
-import { countIn, firstMatch, joinRuns, lastMatch, splitRuns, trimmed } from '../runs.js';
+import { anyOf } from '../pattern.js';
+import { countIn, firstMatch, lastMatch, readRuns, trimmed } from '../runs.js';
 import { failedTest } from '../thrown.js';
 import { readJsError } from './error.js';
 
@@ -10,12 +11,12 @@ const TOTALS = /^\d+ specs?, (\d+) failures?/;
 export const jasmine: Format = {
   name: 'jasmine',
   clues: ['  Message:', ' specs, ', ' spec, '],
-  landmark: new RegExp(`${MESSAGE.source}|${TOTALS.source}`),
+  landmark: anyOf(MESSAGE, TOTALS),
   read(lines, landmarks) {
     const own = landmarks.filter(
       (at) => TOTALS.test(lines.at(at) as string) || HEADING.test(lines.at(at - 1) ?? ''),
     );
-    return joinRuns(splitRuns(lines, own, TOTALS).map((run) => readRun(lines, run)));
+    return readRuns(lines, own, { closes: TOTALS }, (run) => readRun(lines, run));
   },
 };
 

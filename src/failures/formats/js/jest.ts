@@ -1,5 +1,7 @@
+import type { LineRange } from '../../failure.js';
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
-import { countIn, firstMatch, joinRuns, lastMatch, oncePerTest, splitRuns } from '../runs.js';
+import { anyOf } from '../pattern.js';
+import { countIn, firstMatch, lastMatch, oncePerTest, readRuns, rowsBefore } from '../runs.js';
 import { failedTest, present } from '../thrown.js';
 import { readJsError } from './error.js';
 
@@ -34,13 +36,12 @@ export const jest: Format = {
     'Cannot log after',
     'You are trying to',
   ],
-  landmark: new RegExp(
-    [TOTALS, FILE_ROW, HEADING, OTHER_REASON].map(({ source }) => source).join('|') + `|^${SUMMARY}$`,
-  ),
-  read: (lines, landmarks) => joinRuns(splitRuns(lines, landmarks, TOTALS).map((run) => readRun(lines, run))),
+  landmark: anyOf(TOTALS, FILE_ROW, HEADING, OTHER_REASON, /^Summary of all failing tests$/),
+  read: (lines, landmarks) =>
+    readRuns(lines, landmarks, { closes: TOTALS }, (run, { first }) => readRun(lines, run, first)),
 };
 
-function readRun(lines: Lines, run: number[]): Report | undefined {
+function readRun(lines: Lines, run: number[], lowest: number): Report | undefined {
   const end = run.at(-1) as number;
   const hasTotals = TOTALS.test(lines.at(end) as string);
   const tests = hasTotals ? firstMatch(lines, /^Tests: .*\d+ total$/, end + 1, end + 2) : undefined;
@@ -63,8 +64,17 @@ function readRun(lines: Lines, run: number[]): Report | undefined {
     failures,
     totals: hasTotals ? present(end, tests) : [],
     statedCount: hasEverySuite ? stated : undefined,
-    explained: [...all, ...stretches.filter(({ first }) => !OTHER_REASON.test(lines.at(first) as string))],
+    explained: [
+      ...all,
+      ...printedBefore(lines, run[0] as number, lowest),
+      ...stretches.filter(({ first }) => !OTHER_REASON.test(lines.at(first) as string)),
+    ],
   };
+}
+
+/** With `--verbose`, what a file's tests log comes before its row. */
+function printedBefore(lines: Lines, row: number, lowest: number): LineRange[] {
+  return rowsBefore(lines, /^ {2}console\.\w+$/, row, lowest).map(({ first }) => ({ first, last: row }));
 }
 
 function readEntries(lines: Lines, run: number[]): Entry[] {

@@ -1,5 +1,6 @@
 import type { LineRange } from '../../failure.js';
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
+import { anyOf } from '../pattern.js';
 import { countIn, firstMatch, joinRuns, lastMatch, rowsBefore } from '../runs.js';
 import { failedTest, present } from '../thrown.js';
 import { readJsError } from './error.js';
@@ -16,7 +17,7 @@ const MAX_COVERAGE_LINES = 5000;
 export const nodeTest: Format = {
   name: 'node:test',
   clues: ['ℹ tests', '✖ failing'],
-  landmark: new RegExp(`${TESTS.source}|${LIST.source}`),
+  landmark: anyOf(TESTS, LIST),
   read(lines, landmarks) {
     let lowest = 0;
     const runs = landmarks.map((at, index) => {

@@ -1,5 +1,6 @@
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
-import { countIn, firstMatch, joinRuns, lastMatch, splitRuns } from '../runs.js';
+import { anyOf } from '../pattern.js';
+import { countIn, firstMatch, lastMatch, readRuns } from '../runs.js';
 import { failedTest } from '../thrown.js';
 import { readJsError } from './error.js';
 
@@ -23,11 +24,9 @@ interface Listed {
 export const playwright: Format = {
   name: 'playwright',
   clues: [' › ', ' tests using ', ' test using ', 'sed (', 'sed\x1b[39m'],
-  landmark: new RegExp([START, HEADING, LISTED, PASSED].map(({ source }) => source).join('|')),
-  read(lines, landmarks) {
-    const runs = splitRuns(lines, landmarks, undefined, START);
-    return joinRuns(runs.map((run, at) => readRun(lines, run, runs[at + 1]?.[0] ?? lines.length)));
-  },
+  landmark: anyOf(START, HEADING, LISTED, PASSED),
+  read: (lines, landmarks) =>
+    readRuns(lines, landmarks, { opens: START }, (run, room) => readRun(lines, run, room.last + 1)),
 };
 
 /** Without its position, which moves when the file is edited. */

@@ -1,5 +1,6 @@
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
-import { countIn, firstMatch, joinRuns, splitRuns } from '../runs.js';
+import { anyOf } from '../pattern.js';
+import { countIn, firstMatch, readRuns } from '../runs.js';
 import { present } from '../thrown.js';
 
 /** `a.ts(3,7): error TS2322: …`, with `--pretty` `a.ts:3:7 - error TS2322: …`, or no place at all. */
@@ -11,8 +12,8 @@ const MAX_REASONS = 4;
 export const tsc: Format = {
   name: 'tsc',
   clues: ['or TS', '90m TS', 'Found '],
-  landmark: new RegExp(`error TS\\d+: |${TOTALS.source}`),
-  read: (lines, landmarks) => joinRuns(splitRuns(lines, landmarks, TOTALS).map((run) => readRun(lines, run))),
+  landmark: anyOf(/error TS\d+: /, TOTALS),
+  read: (lines, landmarks) => readRuns(lines, landmarks, { closes: TOTALS }, (run) => readRun(lines, run)),
 };
 
 function readRun(lines: Lines, run: number[]): Report | undefined {

@@ -1,5 +1,6 @@
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
-import { countIn, firstMatch, joinRuns, lastMatch, oncePerTest, splitRuns, trimmed } from '../runs.js';
+import { anyOf } from '../pattern.js';
+import { countIn, firstMatch, lastMatch, oncePerTest, readRuns, trimmed } from '../runs.js';
 import { failedTest, present } from '../thrown.js';
 import { readJsError } from './error.js';
 
@@ -25,11 +26,11 @@ export const vitest: Format = {
     'Unhandled Errors',
     'Test Files',
   ],
-  landmark: new RegExp([START, TOTALS, SECTION, HEADING].map(({ source }) => source).join('|')),
-  read(lines, landmarks) {
-    const runs = splitRuns(lines, landmarks, TOTALS, START);
-    return joinRuns(runs.map((run, at) => readRun(lines, run, runs[at + 1]?.[0] ?? lines.length)));
-  },
+  landmark: anyOf(START, TOTALS, SECTION, HEADING),
+  read: (lines, landmarks) =>
+    readRuns(lines, landmarks, { opens: START, closes: TOTALS }, (run, room) =>
+      readRun(lines, run, room.last + 1),
+    ),
 };
 
 function readRun(lines: Lines, run: number[], nextRun: number): Report | undefined {

@@ -69,6 +69,6 @@ function tellingLines(lines: Lines, positions: number[]): number[] {
   const filled = positions.filter((at) => !PADDING.test(lines.at(at) as string));
   if (filled.length <= FIRST_MESSAGE_LINES) return filled;
   const changes = filled.filter((at) => CHANGE.test(lines.at(at) as string));
-  if (changes.length === 0) return filled.slice(0, FIRST_MESSAGE_LINES + 2);
+  if (changes.length === 0) return filled.slice(0, FIRST_MESSAGE_LINES);
   return [...new Set([filled[0] as number, ...changes])].slice(0, MAX_MESSAGE_LINES);
 }

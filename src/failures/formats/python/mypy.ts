@@ -1,5 +1,6 @@
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
-import { countIn, joinRuns, splitRuns } from '../runs.js';
+import { anyOf } from '../pattern.js';
+import { countIn, readRuns } from '../runs.js';
 
 const ERROR = /^(\S.*?\.pyi?)(?::(\d+)(?::\d+){0,3})?: error: (.*)/;
 const TOTALS =
@@ -13,8 +14,8 @@ const MAX_PRETTY_LINES = 8;
 export const mypy: Format = {
   name: 'mypy',
   clues: [': error: ', 'merror:', 'Found ', 'no issues found'],
-  landmark: new RegExp(`${ERROR.source}|${TOTALS.source}`),
-  read: (lines, landmarks) => joinRuns(splitRuns(lines, landmarks, TOTALS).map((run) => readRun(lines, run))),
+  landmark: anyOf(ERROR, TOTALS),
+  read: (lines, landmarks) => readRuns(lines, landmarks, { closes: TOTALS }, (run) => readRun(lines, run)),
 };
 
 function readRun(lines: Lines, run: number[]): Report {

@@ -17,6 +17,7 @@ export function matchRows(lines: Lines, { tracebacks, oneLiners }: Sections, row
     const row = paired[index];
     const thrown = readPytestTraceback(lines, first + 1, last);
     thrown.evidence.mention = row?.at;
+    thrown.file ??= row?.id.split('::')[0];
     const range = { first, last: isClosed ? last : Math.max(first, thrown.last) };
     return failedTest(row?.id ?? title.replace(ERROR_TITLE, ''), thrown, range);
   });

@@ -1,4 +1,5 @@
 import type { Format, Lines, Report } from '../format.js';
+import { anyOf } from '../pattern.js';
 import { countIn, joinRuns, lastMatch } from '../runs.js';
 import { matchRows } from './pytest-failures.js';
 import { failureOfRow, keyOf, type Row, summaryRow, verboseRow } from './pytest-rows.js';
@@ -23,8 +24,9 @@ export const pytest: Format = {
     // The totals end in ` in 0.12s`; their words are on every row of a verbose run too.
     ...[...'0123456789'].map((digit) => ` in ${digit}`),
   ],
-  landmark: new RegExp(
-    `^=+ (?:test session starts|FAILURES|ERRORS|PASSES|short test summary info|warnings summary) =+$|^_+ (?:[Tt]est|ERROR )(?!\\S*\\.py:).* _+$|${TOTALS.source}`,
+  landmark: anyOf(
+    /^=+ (?:test session starts|FAILURES|ERRORS|PASSES|short test summary info|warnings summary) =+$|^_+ (?:[Tt]est|ERROR )(?!\S*\.py:).* _+$/,
+    TOTALS,
   ),
   read(lines, landmarks) {
     const runs: (Report | undefined)[] = [];

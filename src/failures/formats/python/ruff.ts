@@ -23,7 +23,7 @@ function readRun(lines: Lines, totals: number): Report | undefined {
   const failures: ReportedFailure[] = [];
   for (let at = totals - 1, end = totals; at >= 0 && failures.length < MAX_FAILURES; at--) {
     const text = lines.at(at) as string;
-    if (BODY.test(text)) continue;
+    if (BODY.test(text) && !ARROW.test(text)) continue;
     const [, file, line, own] = ROW.exec(text) ?? ARROW.exec(text) ?? [];
     if (!file) break;
     const place = at;

@@ -1,23 +1,23 @@
 import type { Format, Lines, Report } from '../format.js';
-import { countIn, firstMatch, joinRuns, rowsBefore, splitRuns } from '../runs.js';
+import { anyOf } from '../pattern.js';
+import { countIn, firstMatch, readRuns, rowsBefore } from '../runs.js';
 import { failedTest } from '../thrown.js';
 import { readTraceback } from './traceback.js';
 
 const TOTALS = /^=* ?tests finished: \d+ passed/;
-const HEADING = /^_* ?(\S+\.py(?::\w+)?) ?_*$/;
+const HEADING = /^_* ?(\S+\.py(?:::?\w+)?) ?_*$/;
 const ROW = /^test_\w+ .*\b(?:ok|[FEfXswT])\b|\[(?:OK|FAIL)\]$/;
 
 /** SymPy's own runner, `bin/test`. */
 export const sympy: Format = {
   name: 'sympy',
   clues: ['____\n', '____\r', 'finished: '],
-  landmark: new RegExp(`^_{40,}$|${TOTALS.source}`),
+  landmark: anyOf(/^_{40,}$/, TOTALS),
   read(lines, landmarks) {
     const own = landmarks.filter(
       (at) => TOTALS.test(lines.at(at) as string) || HEADING.test(lines.at(at + 1) ?? ''),
     );
-    const runs = splitRuns(lines, own, TOTALS);
-    return joinRuns(runs.map((run, at) => readRun(lines, run, runs[at - 1]?.at(-1) ?? 0)));
+    return readRuns(lines, own, { closes: TOTALS }, (run, room) => readRun(lines, run, room.first));
   },
 };
 

@@ -1,5 +1,6 @@
 import type { Format, Lines, Report } from '../format.js';
-import { countIn, firstMatch, joinRuns, rowsBefore, splitRuns } from '../runs.js';
+import { anyOf } from '../pattern.js';
+import { countIn, firstMatch, readRuns, rowsBefore } from '../runs.js';
 import { failedTest } from '../thrown.js';
 import { readTraceback } from './traceback.js';
 
@@ -13,17 +14,18 @@ const ROW = /\.\.\. (?:ok|FAIL|ERROR|skipped.*|expected failure)$|^(?:ok|[.EFsx]
 export const unittest: Format = {
   name: 'unittest',
   clues: ['====\n', '====\r', ' tests in ', ' test in '],
-  landmark: new RegExp(`^={70}$|${RAN.source}`),
+  landmark: anyOf(/^={70}$/, RAN),
   read(lines, landmarks) {
     const own = landmarks.filter(
       (at) => RAN.test(lines.at(at) as string) || HEADING.test(lines.at(at + 1) ?? ''),
     );
-    const runs = splitRuns(lines, own, RAN);
-    return joinRuns(runs.map((run, at) => readRun(lines, run, runs[at - 1]?.at(-1) ?? 0, runs[at + 1]?.[0])));
+    return readRuns(lines, own, { closes: RAN }, (run, room) =>
+      readRun(lines, run, room.first, room.last + 1),
+    );
   },
 };
 
-function readRun(lines: Lines, run: number[], lowest: number, next = lines.length): Report {
+function readRun(lines: Lines, run: number[], lowest: number, next: number): Report {
   const ran = run.find((at) => RAN.test(lines.at(at) as string));
   const failures = run
     .filter((at) => at !== ran)
