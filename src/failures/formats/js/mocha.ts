@@ -34,7 +34,8 @@ function readRun(lines: Lines, passing: number, lowest: number, limit: number): 
   for (let at = passing + 1; at <= limit && headings.length < stated; at++)
     if (lines.at(at)?.startsWith(`  ${headings.length + 1}) `)) headings.push(at);
   // Only a blank line shows that no "failing" was cut off.
-  const isWhole = failing !== undefined || firstMatch(lines, /^$/, passing + 1, passing + 2) !== undefined;
+  const isWhole =
+    failing !== undefined || lines.at(passing + (lines.at(passing + 1)?.endsWith(' pending') ? 2 : 1)) === '';
   return {
     failures: headings.map((first, index) => readFailure(lines, first, headings[index + 1], limit)),
     totals: present(passing, failing),

@@ -37,6 +37,7 @@ function readRun(lines: Lines, run: number[], nextRun: number): Report | undefin
   const listed = new Map<string, Listed>();
   const entries: ReportedFailure[] = [];
   let outcome = '';
+  let hasLooseRow = false;
   for (const [index, at] of run.entries()) {
     const text = lines.at(at) as string;
     const title = LISTED.exec(text)?.[1];
@@ -45,6 +46,7 @@ function readRun(lines: Lines, run: number[], nextRun: number): Report | undefin
       if (opened) totals.push(at - 1);
       outcome = opened ?? (run[index - 1] === at - 1 ? outcome : '');
       if (outcome) listed.set(title.replace(RULE, ''), { at, outcome });
+      else hasLooseRow = true;
     } else if (PASSED.test(text)) totals.push(at);
     else if (HEADING.test(text)) entries.push(readFailure(lines, at, (run[index + 1] ?? nextRun) - 1));
   }
@@ -54,7 +56,7 @@ function readRun(lines: Lines, run: number[], nextRun: number): Report | undefin
 
   const failures = listed.size === 0 ? entries : failedOnes(lines, entries, listed);
   const stated = countIn(lines.at(totals.find((at) => lines.at(at)?.endsWith(' failed')) ?? -1), OUTCOME);
-  const isWhole = totals.length > 0 && (hasStart || stated > 0);
+  const isWhole = totals.length > 0 && (hasStart || stated > 0) && !hasLooseRow;
   const last = totals[0] === undefined ? (run.at(-1) as number) : totals[0] - 1;
   // An error outside any test, such as in a global teardown, follows the last failure.
   const hasStrayError =

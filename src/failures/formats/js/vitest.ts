@@ -49,7 +49,9 @@ function readRun(lines: Lines, run: number[], nextRun: number): Report | undefin
   const errors = totals === undefined ? undefined : firstMatch(lines, /^ +Errors {2}\d/, end, end + 4);
   const suites = sections.reduce((sum, at) => sum + countIn(lines.at(at), /Suites (\d+)/), 0);
   // Without the log's start, the failed suites may be lost, which only their heading counts.
-  const isWhole = start !== undefined || countIn(lines.at(end), /(\d+) failed/) === filesOf(entries);
+  const isWhole =
+    (start !== undefined && headings.length === matching(HEADING).length) ||
+    countIn(lines.at(end), /(\d+) failed/) === filesOf(entries);
   const stated =
     tests !== undefined && isWhole ? countIn(lines.at(tests), /(\d+) failed/) + suites : undefined;
   const { failures, echoes } = oncePerTest(entries, stated);
@@ -65,8 +67,9 @@ function readRun(lines: Lines, run: number[], nextRun: number): Report | undefin
         : [{ first: start, last: sections[0] ? sections[0] - 1 : (rowsEnd ?? start) }]),
     ],
   };
+  const unhandled = sections.find((at) => lines.at(at)?.includes('Unhandled'));
   if (failures.length > 0) return { ...report, failures, statedCount: stated };
-  if (errors !== undefined) return { ...report, failures: readUnhandled(lines, sections[0] ?? end, end) };
+  if (unhandled !== undefined) return { ...report, failures: readUnhandled(lines, unhandled, end) };
   return {
     ...report,
     failures: totals === undefined ? readRows(lines, start ?? end, end) : [],
