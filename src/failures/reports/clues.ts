@@ -26,7 +26,8 @@ export class ClueSearch<Owner extends { clues: string[] }> {
         const bytes = Buffer.from(text);
         const key = keyAt(bytes, 0);
         this.byKey.set(key, [...(this.byKey.get(key) ?? []), { bytes, owner }]);
-        stems.push(bytes.subarray(0, STEM_BYTES));
+        // Without its case bit, no byte is one of the wildcards of a stem.
+        stems.push(Buffer.from(bytes.subarray(0, STEM_BYTES).map((byte) => byte & CASELESS)));
       }
     }
     this.stems = new StemSearch(stems, '');
