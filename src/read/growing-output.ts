@@ -77,8 +77,8 @@ export class GrowingOutput {
     this.output.close();
   }
 
-  private reopen(_earlier?: StoredOutput): StoredOutput {
-    const fresh = bestEffort(() => openOutput(this.output.location, this.settings));
+  private reopen(earlier?: StoredOutput): StoredOutput {
+    const fresh = bestEffort(() => openOutput(this.output.location, this.settings, earlier));
     if (fresh) this.output.close();
     const { state, exitCode } = this.outcome;
     this.output = fresh ?? { ...this.output, record: { ...this.output.record, state, exitCode } };
