@@ -3,6 +3,7 @@ import { devNull } from 'node:os';
 import { type OwnerAnswer, type OwnerRequest, unsavedError } from '../api/detach.js';
 import { startCommand } from '../api/run.js';
 import { bestEffort, errorCode, errorMessage, type SpillErrorCode } from '../errors.js';
+import { MIN_BUDGET_TOKENS } from '../settings/budget.js';
 import { resolveSettings } from '../settings/settings.js';
 import { declareOwnerRole } from '../store/owner.js';
 import { inheritedFds } from './inherited-fds.js';
@@ -21,8 +22,14 @@ export async function ownDetachedRun(): Promise<Exit> {
   for (const signal of ['SIGHUP', 'SIGUSR1', 'SIGUSR2']) process.on(signal, () => {});
   try {
     const { command, options }: OwnerRequest = JSON.parse(readFileSync(STDIN, 'utf8'));
+    // Nobody reads the owner's reply, so it is the cheapest kind, and leaves the processor to the waiters.
+    const cheapReply = { head: 0, budget: MIN_BUDGET_TOKENS };
     const runOptions = { ...options, alwaysSave: true, signal: ending.signal };
-    const { recorder, reply } = await startCommand(command, resolveSettings(options), runOptions);
+    const { recorder, reply } = await startCommand(
+      command,
+      resolveSettings({ ...options, ...cheapReply }),
+      runOptions,
+    );
     const pointer = recorder.sharePointer();
     if (pointer) answer({ pointer, call: pointer.call });
     else ending.abort();

@@ -3,12 +3,13 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { detach } from '../../src/api/detach.ts';
 import { follow } from '../../src/api/follow.ts';
 import { run } from '../../src/api/run.ts';
 import { stop } from '../../src/api/stop.ts';
 import { wait } from '../../src/api/wait.ts';
+import { linuxTest, posixTest as test } from '../support/platform.js';
 import { isAlive, lineIn } from '../support/processes.js';
 import { CLOSING_MARKER, OPENING_MARKER } from '../support/reading.js';
 import { sandbox, until } from '../support/sandbox.js';
@@ -195,22 +196,19 @@ test('stop ends the descendants, and a second stop is no error', async () => {
   expect(await stop(call, place)).toMatchObject({ stopped: false, exitCode: 143 });
 });
 
-test.runIf(process.platform === 'linux')(
-  'stop leaves alone a process that has inherited the pid',
-  async () => {
-    const { place, call, path, record } = await detached('cat go');
-    const bystander = spawn('sleep', ['60']);
-    onTestFinished(() => void bystander.kill());
-    const running = record();
-    process.kill(running.owner.pid, 'SIGKILL');
-    await wait(call, place);
-    const owner = { ...running.owner, pid: bystander.pid };
-    writeFileSync(`${path}.meta.json`, JSON.stringify({ ...running, owner }));
+linuxTest('stop leaves alone a process that has inherited the pid', async () => {
+  const { place, call, path, record } = await detached('cat go');
+  const bystander = spawn('sleep', ['60']);
+  onTestFinished(() => void bystander.kill());
+  const running = record();
+  process.kill(running.owner.pid, 'SIGKILL');
+  await wait(call, place);
+  const owner = { ...running.owner, pid: bystander.pid };
+  writeFileSync(`${path}.meta.json`, JSON.stringify({ ...running, owner }));
 
-    expect(await stop(call, place)).toMatchObject({ stopped: false, state: 'interrupted' });
-    expect(isAlive(bystander.pid)).toBe(true);
-  },
-);
+  expect(await stop(call, place)).toMatchObject({ stopped: false, state: 'interrupted' });
+  expect(isAlive(bystander.pid)).toBe(true);
+});
 
 test('stop does not signal a program that runs a command through the library', async () => {
   const box = sandbox();

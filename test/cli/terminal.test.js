@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { linuxTest } from '../support/platform.js';
 import { isAlive, lineIn } from '../support/processes.js';
 import { HAS_TMUX, terminal } from '../support/terminal.js';
 
@@ -100,16 +101,13 @@ describe.runIf(HAS_TMUX)('in a terminal', () => {
     },
   );
 
-  test.runIf(process.platform === 'linux')(
-    'the text before a prompt shows before the answer, once',
-    async () => {
-      const { type, see } = await terminal();
-      type(`clear; spill -c 'echo Plan: 3 to destroy; echo Type yes; read a; echo got $a'`);
-      await see(/^Plan: 3 to destroy\nType yes\s*$/);
-      type('yes');
-      expect(await see(/got yes\nready>/)).toMatch(/^Plan: 3 to destroy\nType yes\nyes\ngot yes\nready>\s*$/);
-    },
-  );
+  linuxTest('the text before a prompt shows before the answer, once', async () => {
+    const { type, see } = await terminal();
+    type(`clear; spill -c 'echo Plan: 3 to destroy; echo Type yes; read a; echo got $a'`);
+    await see(/^Plan: 3 to destroy\nType yes\s*$/);
+    type('yes');
+    expect(await see(/got yes\nready>/)).toMatch(/^Plan: 3 to destroy\nType yes\nyes\ngot yes\nready>\s*$/);
+  });
 
   test("a Node program's question follows a screenful of a long output, with secrets masked", async () => {
     const { box, type, see } = await terminal({ env: { DEPLOY_TOKEN: 'hunter2-hunter2-hunter2' } });
@@ -126,6 +124,27 @@ describe.runIf(HAS_TMUX)('in a terminal', () => {
     expect(asking).not.toContain('hunter2');
     type('yes');
     expect(await see(/Saved as/)).toMatch(/Apply\? yes\n\[spill: exit 0/);
+  });
+
+  test('the excerpt starts on a line of its own after a prompt that got no answer', async () => {
+    const { type, press, see } = await terminal();
+    type(`spill --threshold 0 -c 'printf "Name: "; read a'`);
+    await see(/^Name:$/m);
+    press('C-d');
+    expect(await see(/Saved as/)).toMatch(/^Name:\n\[spill: exit 1/m);
+  });
+
+  test('a thread that only listens for keys does not make a prompt of every pause', async () => {
+    const { box, type, see } = await terminal();
+    box.write(
+      'build.cjs',
+      `const fs = require('fs'); fs.read(0, () => {});
+      for (const step of [1, 2]) { fs.readFileSync('go'); fs.writeSync(1, 'step ' + step + '\\n'); }`,
+    );
+    type('mkfifo go; clear; spill node build.cjs');
+    await see(/0 lines/);
+    await box.sh(': > go');
+    expect(await see(/step 1/)).toMatch(/1 line\nstep 1/);
   });
 
   test('untrusted output stays out of the window', async () => {

@@ -41,6 +41,11 @@ export class LiveWindow {
     this.drawn = undefined;
   }
 
+  /** Nobody knows the cursor's column, but a full row of spaces wraps only if it starts past the first. */
+  startLine(): void {
+    print(STDERR, `${' '.repeat(process.stderr.columns || 80)}\r${ERASE_TO_LINE_END}`);
+  }
+
   close(): void {
     process.off('SIGTSTP', this.suspend);
     this.erase();

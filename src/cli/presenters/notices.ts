@@ -2,6 +2,7 @@ import type { Recorder } from '../../capture/recorder.js';
 import { cleanText } from '../../text/clean.js';
 import { formatDuration, noteLine, oneLine, pluralize } from '../../text/format.js';
 import { LF } from '../../text/source.js';
+import { maskText } from '../../trust/secrets/secrets.js';
 
 const TICK_MS = 250;
 const STALL_MS = 1500;
@@ -46,6 +47,12 @@ export function startNotices(recorder: Recorder, options: NoticeOptions): () => 
   return () => clearInterval(timer);
 }
 
-export function latestLine(recorder: Recorder): string {
-  return oneLine(cleanText(recorder.tail(LINE_BYTES)).trimEnd().split('\n').at(-1)?.slice(-200) ?? '');
+function latestLine(recorder: Recorder): string {
+  return oneLine(
+    maskText(cleanText(recorder.tail(LINE_BYTES)))
+      .trimEnd()
+      .split('\n')
+      .at(-1)
+      ?.slice(-200) ?? '',
+  );
 }

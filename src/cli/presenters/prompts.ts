@@ -13,21 +13,40 @@ export function looksLikeQuestion(unfinishedLine: string): boolean {
   return QUESTION.test(unfinishedLine.slice(-200));
 }
 
-/**
- * How the command or a descendant is blocked reading the terminal: through its standard input, or through /dev/tty,
- * where it will have written its own prompt. Only Linux tells, and not of a program that polls, as Node does.
- */
-export function terminalReader(): 'stdin' | 'tty' | undefined {
-  if (process.platform !== 'linux') return undefined;
-  const terminal = bestEffort(() => readlinkSync('/proc/self/fd/2'));
-  const [, ...descendants] = withDescendants([process.pid], listProcesses());
-  for (const pid of descendants) {
-    for (const thread of bestEffort(() => readdirSync(`/proc/${pid}/task`)) ?? []) {
-      const [call, fd] = bestEffort(() => readFileSync(`/proc/${pid}/task/${thread}/syscall`, 'utf8'))?.split(' ') ?? [];
-      const file = call && call === READ_CALL && bestEffort(() => readlinkSync(`/proc/${pid}/fd/${Number(fd)}`));
-      if (file === '/dev/tty') return 'tty';
-      if (file && file === terminal) return 'stdin';
+/** Finds a descendant that is blocked reading the terminal. Only Linux tells, and not of one that polls, as Node does. */
+export class TerminalReaders {
+  /** For each reading thread: how often it had been woken, and how much output there was when it was found. */
+  private readonly known = new Map<string, { wakings?: string; outputBytes: number }>();
+
+  /** How it reads: through its standard input, or through /dev/tty, where it will have written its own prompt. */
+  find(outputBytes: number): 'stdin' | 'tty' | undefined {
+    if (process.platform !== 'linux') return undefined;
+    const terminal = bestEffort(() => readlinkSync('/proc/self/fd/2'));
+    const [, ...descendants] = withDescendants([process.pid], listProcesses());
+    for (const pid of descendants) {
+      const threads = bestEffort(() => readdirSync(`/proc/${pid}/task`)) ?? [];
+      for (const folder of threads.map((thread) => `/proc/${pid}/task/${thread}`)) {
+        const file = bestEffort(() => fileBeingRead(folder));
+        if (!file || (file !== '/dev/tty' && file !== terminal)) continue;
+        if (threads.length === 1 || !this.onlyListens(folder, outputBytes))
+          return file === '/dev/tty' ? 'tty' : 'stdin';
+      }
     }
+    return undefined;
   }
-  return undefined;
+
+  /** Gradle keeps a thread on the terminal for the whole build. Output that goes on while it sleeps asks nothing. */
+  private onlyListens(folder: string, outputBytes: number): boolean {
+    const status = bestEffort(() => readFileSync(`${folder}/status`, 'utf8')) ?? '';
+    const wakings = /^voluntary_ctxt_switches:.*/m.exec(status)?.[0];
+    const earlier = this.known.get(folder);
+    if (earlier && earlier.wakings === wakings) return outputBytes > earlier.outputBytes;
+    this.known.set(folder, { wakings, outputBytes });
+    return false;
+  }
+}
+
+function fileBeingRead(threadFolder: string): string | undefined {
+  const [call, fd] = readFileSync(`${threadFolder}/syscall`, 'utf8').split(' ');
+  return call === READ_CALL ? readlinkSync(`${threadFolder}/fd/${Number(fd)}`) : undefined;
 }

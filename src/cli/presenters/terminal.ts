@@ -25,19 +25,19 @@ export async function terminalPresenter(presentation: Presentation): Promise<Pre
     },
     async end(reply) {
       live?.stop();
-      if (presentation.json) return plain.end(reply);
-      return plain.end(
-        reply.spilled ? { ...reply, text: await paintExcerpt(reply) } : withoutPrinted(reply, live?.printed),
-      );
+      const rest = presentation.json ? undefined : withoutPrinted(reply, live?.printed);
+      if (!rest) live?.leavePrompt();
+      const isPainted = reply.spilled && !presentation.json;
+      return plain.end(rest ?? (isPainted ? { ...reply, text: await paintExcerpt(reply) } : reply));
     },
   };
 }
 
-/** What was printed before a prompt is not printed again, unless it was masked or its place is not the terminal. */
-function withoutPrinted(reply: Reply, printed: WatchedRun['printed']): Reply {
-  if (!reply.chunks || !printed?.bytes) return reply;
+/** Output that fitted, less what was printed before prompts. Undefined if that is not its start, as when it was masked. */
+function withoutPrinted(reply: Reply, printed: WatchedRun['printed']): Reply | undefined {
+  if (!reply.chunks || !printed?.bytes) return undefined;
   const start = Buffer.concat(reply.chunks.map(({ bytes }) => bytes)).subarray(0, printed.bytes);
-  if (cleanText(start) !== printed.text) return reply;
+  if (cleanText(start) !== printed.text) return undefined;
   let left = printed.bytes;
   const chunks = reply.chunks.map(({ stream, bytes }) => {
     const rest = isTerminal(STREAM_FDS[stream]) ? bytes.subarray(Math.max(0, left)) : bytes;

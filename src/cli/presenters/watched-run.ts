@@ -2,9 +2,10 @@ import type { Recorder } from '../../capture/recorder.js';
 import type { Palette } from '../../reply/palette.js';
 import { cleanText } from '../../text/clean.js';
 import { formatDuration, pluralize } from '../../text/format.js';
+import { maskText } from '../../trust/secrets/secrets.js';
 import { isTerminal, print, STDERR } from '../print.js';
 import { isInForeground, LiveWindow } from './live-window.js';
-import { looksLikeQuestion, terminalReader } from './prompts.js';
+import { looksLikeQuestion, TerminalReaders } from './prompts.js';
 
 const TICK_MS = 100;
 /** A quick command shows nothing but its result. */
@@ -20,6 +21,7 @@ export class WatchedRun {
   /** The start of the output that has been printed for good, before prompts. Undefined once a part was left out. */
   printed: { bytes: number; text: string } | undefined = { bytes: 0, text: '' };
   private readonly window = new LiveWindow();
+  private readonly readers = new TerminalReaders();
   private readonly timer = setInterval(() => this.tick(), TICK_MS);
   private readonly recorder: Recorder;
   private readonly palette: Palette;
@@ -39,6 +41,11 @@ export class WatchedRun {
   stop(): void {
     clearInterval(this.timer);
     this.window.close();
+  }
+
+  /** Moves to a new line if a prompt was printed and the cursor is still beside it. */
+  leavePrompt(): void {
+    if (this.printedBytes > 0) this.window.startLine();
   }
 
   private tick(): void {
@@ -66,13 +73,17 @@ export class WatchedRun {
     const unfinished = lines.at(-1) ?? '';
     // An answered prompt cannot be told from one that still waits, so it counts until there is more output.
     if (this.waitsOn === 'stdin' && text === '') return;
-    this.waitsOn = terminalReader() ?? (isTerminal(0) && looksLikeQuestion(unfinished) ? 'stdin' : undefined);
+    this.waitsOn =
+      this.readers.find(this.heard.bytes) ??
+      (isTerminal(0) && looksLikeQuestion(unfinished) ? 'stdin' : undefined);
     if (this.waitsOn === 'tty' && unfinished !== '') this.waitsOn = 'stdin';
+    if (this.waitsOn === 'stdin' && text === '') this.waitsOn = undefined;
     if (this.waitsOn !== 'stdin' || !isInForeground()) return;
 
     const screenful = lines.slice(-this.window.maxRows);
     const isWhole = !isCut && screenful.length === lines.length;
     this.window.erase();
+    if (!isWhole) this.leavePrompt();
     print(STDERR, (isWhole ? screenful : [this.palette.frame(EARLIER_LINES), ...screenful]).join('\n'));
     this.printedBytes = this.heard.bytes;
     this.printed =
@@ -82,7 +93,7 @@ export class WatchedRun {
   /** The end of what has not been printed, cleaned and masked. */
   private unprinted(): { text: string; isCut: boolean } {
     const bytes = this.heard.bytes - this.printedBytes;
-    const text = bytes > 0 ? cleanText(this.recorder.tail(Math.min(bytes, TAIL_BYTES))) : '';
+    const text = bytes > 0 ? maskText(cleanText(this.recorder.tail(Math.min(bytes, TAIL_BYTES)))) : '';
     const isCut = bytes > TAIL_BYTES;
     return { text: isCut ? text.slice(text.indexOf('\n') + 1) : text, isCut };
   }
