@@ -1,6 +1,7 @@
 import { isCommandName, loadCommand, loadEveryCommand } from './commands/index.js';
 import { runWrapper, WRAPPER } from './commands/wrapper.js';
 import { buildParser, helpTable, parseWith, withFlagNames } from './parser.js';
+import { ciRunner } from './presenters/ci/runner.js';
 import { reportFailure, SUBCOMMAND_FAILED } from './report-error.js';
 import type { Exit } from './signals.js';
 import { withSuggestion } from './suggestions.js';
@@ -13,7 +14,8 @@ export async function dispatch(argv: string[]): Promise<Exit> {
   // `help` is a shell builtin, so nobody means to wrap it.
   if (first === 'help') return isCommandName(rest[0]) ? runSubcommand(rest[0], ['--help']) : printHelp();
   // spill's own calls: a completion script's, and the one that starts the process behind `--detach`.
-  if (first === 'complete' && rest[0] === '--') return (await import('./completion.js')).printCompletions(rest.slice(1)).then(() => DONE);
+  if (first === 'complete' && rest[0] === '--')
+    return (await import('./completion.js')).printCompletions(rest.slice(1)).then(() => DONE);
   if (first === '--own-detached-run') return (await import('./detached-owner.js')).ownDetachedRun();
   if (isCommandName(first)) return runSubcommand(first, rest);
 
@@ -51,7 +53,10 @@ async function runSubcommand(name: string, argv: string[]): Promise<Exit> {
   const command = await loadCommand(name);
   try {
     const parsed = parseWith(buildParser(command, `spill ${name}`), argv);
-    return (parsed && (await command.run(parsed.args, parsed.flags))) || DONE;
+    if (!parsed) return DONE;
+    const run = () => command.run(parsed.args, parsed.flags);
+    const isFenced = ciRunner(process.env) === 'github';
+    return (await (isFenced ? (await import('./presenters/ci/fence.js')).withFence(run) : run())) ?? DONE;
   } catch (error) {
     return reportFailure(withFlagNames(error, command), SUBCOMMAND_FAILED);
   }

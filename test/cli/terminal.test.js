@@ -167,7 +167,7 @@ describe.runIf(HAS_TMUX)('in a terminal', () => {
     );
     expect(screen('-e')).toContain('seen \x1b[35mFound 1 error.');
     expect(screen('-e')).not.toContain('\x1b[8m');
-    expect(screen('-e')).toMatch(/\x1b\[1m\x1b\[31m(?:\x1b\[49m)?src\/a\.ts/);
+    expect(screen('-e')).toMatch(/[[;]1m\x1b\[31m(?:\x1b\[49m)?src\/a\.ts/);
   });
 
   test.each([

@@ -43,9 +43,11 @@ test.each(PAGES.filter((page) => blocksOf(page, 'sh').length > 0))(
     const lines = blocksOf(page, 'sh').flatMap((block) => block.match(/^(?:.*\| )?spill\b.*/gm) ?? []);
 
     for (const line of lines) {
-      if (/^spill (?:show|read|grep|diff)\b/.test(line)) await saveRun();
+      if (/^spill (?:show|read|grep|diff|failures|wait)\b/.test(line)) await saveRun();
       const { exitCode, stderr } = await box.sh(line);
-      expect(line.startsWith('spill grep') ? [0, 1] : [0], `${line}\n${stderr}`).toContain(exitCode);
+      expect(/^spill (?:grep|wait --for)/.test(line) ? [0, 1] : [0], `${line}\n${stderr}`).toContain(
+        exitCode,
+      );
     }
   },
 );
