@@ -1,5 +1,6 @@
 import { detached } from '../text/each-line.js';
-import { type Layout, type Shape, ShapeTable } from '../text/shapes/table.js';
+import type { Shape } from '../text/shapes/shape.js';
+import { type Layout, ShapeTable } from '../text/shapes/table.js';
 import type { MatchGroup } from './groups.js';
 
 const MAX_NUMBERS = 24;
@@ -11,7 +12,13 @@ const LINES_PER_VALUE = 25;
 /** Finds the lines of a group whose number differs in a field that nearly always has one value: a 502 among 200s. */
 export class RareValues {
   private readonly table = new ShapeTable();
-  private readonly numbers = { values: new Int32Array(MAX_NUMBERS), count: 0, layout: 0, opening: 0, isIndented: false };
+  private readonly numbers = {
+    values: new Int32Array(MAX_NUMBERS),
+    count: 0,
+    layout: 0,
+    opening: 0,
+    isIndented: false,
+  };
   private readonly examples = new Map<number, string>();
 
   /** `groupId` counts from 1. */
@@ -28,14 +35,19 @@ export class RareValues {
 
   split(groupId: number, group: MatchGroup): MatchGroup[] {
     const layout = this.table.layouts.get(groupId);
-    const shapes = [...(layout?.shapes.values() ?? [])];
+    const shapes = layout?.shapes ?? [];
     const isWhole = shapes.reduce((sum, { count }) => sum + count, 0) === group.count;
     if (!layout || !isWhole) return [group];
     const columns = steadyColumns(layout, shapes, group.count);
     const parts = new Map<string, MatchGroup>();
     for (const { values, count, first, last } of shapes.sort((a, b) => a.first - b.first)) {
       const key = columns.map((column) => values[column]).join();
-      const part = parts.get(key) ?? { count: 0, firstLine: first, lastLine: last, example: this.examples.get(first) ?? '' };
+      const part = parts.get(key) ?? {
+        count: 0,
+        firstLine: first,
+        lastLine: last,
+        example: this.examples.get(first) ?? '',
+      };
       part.count += count;
       part.lastLine = Math.max(part.lastLine, last);
       parts.set(key, part);
@@ -47,7 +59,8 @@ export class RareValues {
 function steadyColumns({ columns }: Layout, shapes: Shape[], lines: number): number[] {
   return columns.filter((column) => {
     const counts = new Map<number | undefined, number>();
-    for (const { values, count } of shapes) counts.set(values[column], (counts.get(values[column]) ?? 0) + count);
+    for (const { values, count } of shapes)
+      counts.set(values[column], (counts.get(values[column]) ?? 0) + count);
     return Math.max(...counts.values()) * 2 > lines && counts.size * LINES_PER_VALUE <= lines;
   });
 }

@@ -3,12 +3,13 @@ import { addCost, allowanceFor, type Cost, isWithin, lineCost, NO_COST } from '.
 import { cleanText } from '../../text/clean.js';
 import { readBytes } from '../../text/source.js';
 import type { View } from '../../text/view.js';
+import { isContent } from '../routine/kind-of-output.js';
 import { diffOutliner } from './diff.js';
 import { jsonOutliner } from './json.js';
 import { listingOutliner } from './listing.js';
 import { markdownOutliner } from './markdown.js';
-import { sourceOutliner } from './source.js';
 import type { Outline } from './outliner.js';
+import { sourceOutliner } from './source.js';
 
 const OUTLINERS = [jsonOutliner, diffOutliner, listingOutliner, markdownOutliner, sourceOutliner];
 const GAP_MARKER_ROOM = allowanceFor(20);
@@ -40,6 +41,8 @@ export function findOutline(
       const text = layOut(harmless(candidate));
       return text.length <= limit.bytes && isWithin(lineCost(text), limit);
     });
+    // A failure's report may quote so much code that it passes for a source file.
+    if (outline?.kind === 'source' && !isContent(view, outcome)) return undefined;
     if (outline) return { outline: harmless(outline), text: layOut(harmless(outline)) };
   }
   return undefined;

@@ -1,6 +1,7 @@
 import { Screen } from '../redraws.js';
 import { type ByteSource, LF, lineBlocks } from '../source.js';
-import { afterMerges, ShapeTable } from './table.js';
+import { afterMerges } from './shape.js';
+import { ShapeTable } from './table.js';
 import { MAX_SHAPED_BYTES, Words } from './words.js';
 
 /** Every line is read up to this size. */

@@ -1,4 +1,5 @@
-import { keyOf, type Layout, merge, type Shape } from './table.js';
+import { keyOf, merge, type Shape } from './shape.js';
+import type { Layout } from './table.js';
 
 /** Fewer values than this, such as `GET` and `POST` or three log levels, are worth telling apart. */
 const MIN_NAMES = 6;
@@ -11,7 +12,7 @@ const RARE_SHARE_OF_MEAN = 0.05;
  * evenly used words in `checking cart`, `checking tax`… are names. A 502 among 200s is not, and keeps its shape.
  */
 export function mergeFamilies({ columns, shapes }: Layout): Shape[] {
-  let remaining = [...shapes.values()];
+  let remaining = shapes;
   for (const column of columns) {
     if (remaining.length < MIN_NAMES) break;
     const firstValue = remaining[0]?.values[column];

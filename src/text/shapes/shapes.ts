@@ -4,7 +4,7 @@ import { type ByteSource, unmasked } from '../source.js';
 import type { View } from '../view.js';
 import { MAX_COUNTED_BYTES, OVERWRITTEN, ShapeCounter } from './counter.js';
 import { mergeFamilies } from './families.js';
-import { afterMerges, type Shape } from './table.js';
+import { afterMerges, type Shape } from './shape.js';
 
 export type { Shape };
 
