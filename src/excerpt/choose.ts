@@ -41,7 +41,6 @@ export function chooseLines(selection: Selection, choice: Choice): number | unde
   const kind = choice.hasOutline ? 'quoted' : kindOfOutput(view, choice.outcome, choice.findings);
   const round = choice.outcome.state === 'running' ? latestRound(view) : undefined;
   const range = round ?? { first: 1, last: view.lineCount };
-  if (round) selection.addNote(0, 'earlier rounds');
   if (!shapesOf(view).isWhole) selection.addNote(0, UNREAD_NOTE);
   if (choice.findings().failures.length === 0 && (kind !== 'quoted' || choice.hasOutline))
     for (const { line, span } of errorWindows(view))
@@ -49,8 +48,11 @@ export function chooseLines(selection: Selection, choice: Choice): number | unde
 
   const stderrLines = loneStderrLines(view, choice.stderrRanges);
   const readFrom = addLines(selection, kind, choice, { range, stderrLines });
+  if (round && !selection.has(1)) selection.addNote(0, `the latest round starts at line ${round.first}`);
   if (kind === 'content' || kind === 'quoted') selection.widenLongLines();
-  selection.describeGaps(gapDescriber(view), addCost(selection.spent, selection.room, FOLDS_SHARE));
+  // A service's map has given the counts already.
+  if (kind !== 'service')
+    selection.describeGaps(gapDescriber(view), addCost(selection.spent, selection.room, FOLDS_SHARE));
   return readFrom;
 }
 

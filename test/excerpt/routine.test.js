@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { composeExcerpt } from '../../src/excerpt/compose.js';
 import { isContent } from '../../src/excerpt/routine/kind-of-output.js';
 import { latestRound } from '../../src/excerpt/routine/rounds.js';
 import { excerpt } from '../../src/index.js';
@@ -172,4 +173,32 @@ test('says so when an output is too large to be read whole, and still searches i
   expect(stdout).toContain('\nERROR gateway down\n');
   expect(stdout).toContain('only the first 64MB were read');
   expectWithinBudget(stdout);
+});
+
+test("a running watcher's excerpt is about its latest round", () => {
+  const old = times(
+    400,
+    (n) => `src/a.ts(${n + 1},1): error TS2322: Type 'string' is not assignable to type 'number'.`,
+  );
+  const latest = [
+    '10:00:09 - File change detected. Starting incremental compilation...',
+    '',
+    '10:00:09 - Found 0 errors.',
+  ];
+  const { text } = composeExcerpt({
+    view: View.of(textOf([...old, '10:00:01 - Found 400 errors. Watching for file changes.', ...latest])),
+    outcome: { state: 'running', exitCode: null },
+    provenance: { producerTrustClass: 'first-party-built-in' },
+    notes: [],
+    budgetTokens: 2000,
+  });
+  expect(text).toContain(`the latest round starts at line 402 …]\n${latest.join('\n')}\n`);
+  expect(text).not.toContain('TS2322');
+});
+
+test('a step that failed shows, although a later one made the status 0', async () => {
+  const failed = ['src/db.c:7:3: error: unknown type name', 'make: *** [Makefile:9: db.o] Error 1'];
+  const { text } = await replyTo([...times(400, ROUTINES[0]), ...failed, ...times(400, ROUTINES[2])], 0);
+  expect(text).toMatch(/^\[spill: exit 0/);
+  expect(text).toContain(failed.join('\n'));
 });

@@ -8,6 +8,8 @@ import type { View } from '../../text/view.js';
 const MIN_FOLDED_LINES = 100;
 const MIN_SHARE = 0.6;
 const EXAMPLE_LENGTH = 50;
+/** It would take up most of an example. */
+const LEADING_TIME = /^\[?[\d/-]{0,10}[T ]?\d\d:\d\d:\d\d\S* /;
 
 /** For the markers of an excerpt: what most of a gap's lines were, as in `2,976 like "CC obj/cart.o"`. */
 export function gapDescriber(view: View): (gap: LineRange) => string | undefined {
@@ -20,7 +22,8 @@ export function gapDescriber(view: View): (gap: LineRange) => string | undefined
     const example = view
       .text(commonest.line, EXAMPLE_LENGTH * 8)
       .trim()
-      .replace(/\s+/g, ' ');
+      .replace(/\s+/g, ' ')
+      .replace(LEADING_TIME, '…');
     return `${formatCount(commonest.count)} like "${oneLine(example, EXAMPLE_LENGTH)}"`;
   };
 }

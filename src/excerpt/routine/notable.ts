@@ -28,6 +28,8 @@ const MAX_ALARMS = 60;
 const MAX_JUDGED_SHAPES = 200;
 const MAX_LONE_STDERR_LINES = 12;
 const JUDGED_BYTES = 400;
+/** `warning: unused`, `[WARN]`, `DeprecationWarning: `, `npm warn `. Not a sentence that mentions one. */
+const WARNING_LABEL = /[Ww]arn(?:ing)?(?: \w+\d)?[:[\]]|WARN|^(?:npm )?warn(?:ing)? /;
 const known = new WeakMap<View, Alarm[]>();
 
 /** The first line of each kind that sounds like trouble: errors first, and among them the rarest. */
@@ -39,7 +41,11 @@ export function alarmsIn(view: View): Alarm[] {
   const span = { start: isWhole ? 0 : Math.max(MAX_COUNTED_BYTES, size - SEARCHED_END_BYTES), end: size };
   const { byKind, countedAll } = searchForAlarms(view.source, [span], 1);
   alarms = [...byKind.values()]
-    .map(({ traits, count, offsets }) => ({ isError: declaresFailure(traits), count, offset: offsets[0] ?? 0 }))
+    .map(({ traits, count, offsets }) => ({
+      isError: declaresFailure(traits),
+      count,
+      offset: offsets[0] ?? 0,
+    }))
     .sort((a, b) => Number(b.isError) - Number(a.isError) || a.count - b.count || b.offset - a.offset)
     .slice(0, MAX_ALARMS)
     .map(({ offset, ...rest }) => {
@@ -61,7 +67,7 @@ export function warningsIn(view: View): Notable[] {
   return rarestFirst(view)
     .filter(({ first }) => {
       const text = judgedText(view, first);
-      return /warn/i.test(text) && (traitsOf(text) & (WARNING | PASS | CHATTER)) === WARNING;
+      return WARNING_LABEL.test(text) && (traitsOf(text) & (WARNING | PASS | CHATTER)) === WARNING;
     })
     .map((shape) => notable(view, shape));
 }
@@ -88,7 +94,9 @@ export function notable(view: View, { first, count }: Shape): Notable {
 }
 
 function rarestFirst(view: View): Shape[] {
-  const byCount = shapesOf(view).all.toSorted((a, b) => a.count - b.count || Number(a.isIndented) - Number(b.isIndented));
+  const byCount = shapesOf(view).all.toSorted(
+    (a, b) => a.count - b.count || Number(a.isIndented) - Number(b.isIndented),
+  );
   return byCount.slice(0, MAX_JUDGED_SHAPES);
 }
 

@@ -23,7 +23,12 @@ export function addProgress(selection: Selection, context: Context, totals: numb
     if (line >= context.range.first) selection.add(line, LINE_ALLOWANCE, totalsLimit);
   addLastLines(selection, context.range, { routine: 1, most: 12 }, share(selection, 0.1, 60));
   addLastFrame(selection, share(selection, 0.6));
-  const firstError = addErrors(selection, context, errorsIn(selection), share(selection, 0.15));
+  const firstError = addErrors(
+    selection,
+    context,
+    errorsIn(selection),
+    share(selection, totals.length > 0 ? 0.08 : 0.15),
+  );
   const others = [...context.stderrLines, ...rareLinesIn(view), ...warningsIn(view)];
   addNotable(selection, context, others, share(selection, 0.15, 100));
   return firstError;

@@ -2,7 +2,7 @@
 
 /** `1256 passing`, `Ran 40 tests`, `BUILD SUCCESS`, `✓ built in 2s`, ``Finished `dev` profile``, `added 90 packages` */
 export const CLOSES_WELL =
-  /\b\d+ (?:tests? |specs? )?(?:passed|passing)\b|\b0 (?:failures|failed)\b|^OK(?: \(.*)?$|^Ran \d+ tests? in|^[#ℹ] (?:pass \d|fail 0)|^ok\s+\S+\s+(?:[\d.]+s|\(cached\))|^PASS$|^Passed! |BUILD SUCCE|^Build succeeded|\b[Bb]uilt (?:in \d|target )|[Cc]ompiled successfully|^\s*Finished .* in \d|^Successfully (?:built|installed|tagged)|^added \d+ packages|^Done in \d/;
+  /\b\d+ (?:tests? |specs? )?(?:passed|passing)\b|\b0 (?:failures|failed|FAILED)\b|^OK(?: \(.*)?$|^Ran \d+ tests? in|^[#ℹ] (?:pass \d|fail 0)|^ok\s+\S+\s+(?:[\d.]+s|\(cached\))|^PASS$|^Passed! |BUILD SUCCE|^Build succeeded|\b[Bb]uilt (?:in \d|target )|[Cc]ompiled successfully|^\s*Finished .* in \d|^Successfully (?:built|installed|tagged)|^added \d+ packages|^Done in \d/;
 /** `✓ adds`, `ok 12 - adds`, `test_add PASSED`, `test add ... ok`, `a.py .... [ 10%]` */
 export const PASSING_TEST =
   /^\s*(?:[✓✔√] |ok\s|PASS\b|--- PASS|=== RUN|# Subtest|\[ +(?:RUN|OK) +\])|\s(?:PASSED|\.\.\. ok|Passed +[\d.]+ sec)\b|\.{3} *\[ *\d+%\]$/;
