@@ -17,7 +17,7 @@ const MUST_SHOW = {
   vitest: [...JS_FAULTS, 'expected 90 to deeply equal 85', '+   "retries": 2', '3 failed | 1921 passed'],
   jest: [...JS_FAULTS, 'Expected: 85', 'Received: 90', '"retries": 2', '3 failed, 1921 passed'],
   mocha: [...JS_FAULTS, '90 !== 85', 'retries: 2', '3 failing'],
-  'node-test': [...JS_FAULTS, '90 !== 85', 'retries: 2', '# fail 3'],
+  'node-test': [...JS_FAULTS, 'expected: 85', 'actual: 90', 'retries: 2', '# fail 3'],
   'node-test-spec': [...JS_FAULTS, '90 !== 85', 'retries: 2', 'fail 3'],
   tsc: ['cache.ts(3,6): error TS2339', 'stock.ts(2,1): error TS2304', 'user.ts(2,7): error TS2322'],
   eslint: [

@@ -4,7 +4,7 @@ import { remarkLine } from '../../reply/parts.js';
 import { formatCount } from '../../text/format.js';
 import type { Selection } from '../selection.js';
 import { addEssentials, quotesOf, topLineOf } from './example.js';
-import type { Group } from './groups.js';
+import { type Group, isSure } from './groups.js';
 import { listOfFiles, Wording } from './wording.js';
 
 /** What is said of one group. */
@@ -77,7 +77,8 @@ export class Accounts {
   }
 
   /** `27 failures like this one, in a.py (18) and b.py (9); also test_tax (a.py:12), test_sum (a.py:30)` */
-  private remarkOn({ example, members }: Group, account: Account, isQuoted: boolean): string {
+  private remarkOn(group: Group, account: Account, isQuoted: boolean): string {
+    const { example, members } = group;
     const { wording } = this;
     const { others, rest, fileCount } = account;
     const isInOwnWords = isQuoted || (account.isShown && !example.evidence.quote);
@@ -87,8 +88,8 @@ export class Accounts {
     const where = files && `, in ${files}`;
     const size = `${formatCount(members.length)} failures`;
     const opening = isInOwnWords
-      ? `${size} like this one${where}`
-      : `${size}${where}${where && ','} like ${wording.describe(example)}`;
+      ? `${size}${isSure(group) ? ' like this one' : ', of which this is one'}${where}`
+      : `${size}${where}${where && ','} ${isSure(group) ? 'like' : 'with'} ${wording.describe(example)}`;
     const named = [...others, ...rest].map((failure, at, all) =>
       wording.describe(failure, all[at - 1] ?? example, at < others.length),
     );

@@ -9,19 +9,27 @@ export interface Group {
 
 /** So few failures are each worth showing whole, unless one repeats another's message and place. */
 const MAX_SHOWN_APART = 4;
-const MAX_COMPARED = 500;
+const MAX_COMPARED = 200;
 
 /** By kind, the commonest first. */
 export function groupFailures(failures: readonly ExplainedFailure[]): Group[] {
   const keyOf = ({ kind, message, file, line }: ExplainedFailure) =>
     failures.length > MAX_SHOWN_APART ? kind : `${message}\n${file}:${line}`;
-  return groupBy(failures, keyOf)
-    .sort((a, b) => b.length - a.length)
-    .map((members) => ({ members, example: members.find(isFullyTold) ?? (members[0] as ExplainedFailure) }));
+  return groupBy(failures, keyOf).map((members) => ({ members, example: exampleOf(members) }));
 }
 
-function isFullyTold({ message, line }: ExplainedFailure): boolean {
-  return message !== null && line !== null;
+/** The first that is fully told, among those with the commonest wording. */
+function exampleOf(members: ExplainedFailure[]): ExplainedFailure {
+  const candidates = byWording(members).flat();
+  return (
+    candidates.find(({ message, line }) => message !== null && line !== null) ??
+    (members[0] as ExplainedFailure)
+  );
+}
+
+/** Those whose messages differ only in quotations and numbers, the most first. */
+function byWording(members: ExplainedFailure[]): ExplainedFailure[][] {
+  return groupBy(members.slice(0, MAX_COMPARED), ({ message }) => kindOf(message ?? ''));
 }
 
 /**
@@ -29,11 +37,10 @@ function isFullyTold({ message, line }: ExplainedFailure): boolean {
  * a kind, the commonest first.
  */
 export function variantsOf(groups: readonly Group[]): [Group, ExplainedFailure][] {
-  const wordingOf = ({ message }: ExplainedFailure) => kindOf(message ?? '');
   return groups
     .filter(isSure)
     .flatMap((group) =>
-      groupBy(group.members.slice(0, MAX_COMPARED), wordingOf)
+      byWording(group.members)
         .filter((alike) => !alike.includes(group.example))
         .map((alike) => ({ group, alike })),
     )
@@ -43,14 +50,15 @@ export function variantsOf(groups: readonly Group[]): [Group, ExplainedFailure][
 
 /** Where a tool prints only a row for each failure, with its message cut short or left out, kinds are a guess. */
 export function isSure({ example: { message, line } }: Group): boolean {
-  return line !== null || (message !== null && !message.endsWith('...'));
+  return message !== null && (line !== null || !message.endsWith('...'));
 }
 
+/** The largest groups first. */
 function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[][] {
   const groups = new Map<unknown, Item[]>();
   for (const item of items) {
     const key = keyOf(item);
     if (!groups.get(key)?.push(item)) groups.set(key, [item]);
   }
-  return [...groups.values()];
+  return [...groups.values()].sort((a, b) => b.length - a.length);
 }

@@ -22,7 +22,7 @@ const QUOTAS = {
   kinds: 25,
   examples: 4,
   detailTokens: 400,
-  variants: 8,
+  variants: 12,
   names: 45,
 };
 
@@ -94,7 +94,9 @@ function listMany(accounts: Accounts, groups: Group[], mayNameAll: boolean, maxN
     const rest = group.members.filter(
       (member) => member !== group.example && !account.others.includes(member),
     );
-    if (mayNameAll && accounts.tell(group, { rest })) return false;
+    // A compiler's error has no name, so its message is what tells it from the next.
+    const change = group.example.name === null ? { others: [...account.others, ...rest] } : { rest };
+    if (mayNameAll && accounts.tell(group, change)) return false;
     // With no message to go by, any name is news.
     let count = isSure(group) ? 0 : maxNames;
     while (count > 0 && !accounts.tell(group, { rest: rest.slice(0, count) }))

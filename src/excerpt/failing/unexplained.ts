@@ -2,7 +2,7 @@ import type { LineRange } from '../../failures/failure.js';
 import { findBlocks, keyLinesOf } from '../../failures/general/blocks.js';
 import type { Line } from '../../failures/general/lines.js';
 import { takeSample } from '../../failures/general/sample.js';
-import { CHATTER, PASS, TOTALS, WARNING } from '../../failures/general/signals.js';
+import { CHATTER, PASS, SIGN_OFF, TOTALS, WARNING } from '../../failures/general/signals.js';
 import { allowanceFor, type Cost } from '../../reply/cost.js';
 import type { View } from '../../text/view.js';
 import type { Selection } from '../selection.js';
@@ -40,17 +40,21 @@ export function sampleLeftovers(view: View, unexplained: LineRange[], reportEnd:
   for (let at = 0; at < lines.length; at++) {
     const head = lines[at] as Line;
     const block = blocks.get(at);
-    const keyLines = (block ? keyLinesOf(lines, block) : [at]).map((key) => (lines[key] as Line).number);
-    const isTrouble = head.alarm >= MIN_ALARM && !(head.traits & (TOTALS | PASS | WARNING | CHATTER));
+    const keyLines = (block ? keyLinesOf(lines, block) : [at])
+      .map((key) => lines[key] as Line)
+      .flatMap(({ traits, number }) => (traits & SIGN_OFF ? [] : number));
+    const isTrouble =
+      head.alarm >= MIN_ALARM && !(head.traits & (TOTALS | PASS | WARNING | CHATTER | SIGN_OFF));
     if (isTrouble && !byKind.has(head.kind))
       byKind.set(head.kind, { head, keyLines: keyLines.slice(0, MAX_KEY_LINES) });
-    at = block?.last ?? at;
+    if (isTrouble) at = block?.last ?? at;
   }
+  const last = lines.findLast(({ indent }) => indent >= 0);
   const errors = [...byKind.values()];
   return {
     errors,
     aftermath: errors.filter(({ head }) => head.number > reportEnd),
-    lastLine: lines.findLast(({ indent, number }) => indent >= 0 && number > reportEnd)?.number,
+    lastLine: last && last.number > reportEnd && !(last.traits & SIGN_OFF) ? last.number : undefined,
   };
 }
 

@@ -9,8 +9,8 @@ const MIN_SHARED_FOLDER_LENGTH = 24;
 const PLACE_LINE_BYTES = 1024;
 /** What may follow a file's name in place of `:12`: `(12,5)`, `:[12,5]` or `", line 12`. */
 const POSITION = /^(?::\[\d+,\d+\]|\(\d+,\d+\)|", line \d+)/;
-/** What stands between a suite's name and its test's: `a.py::test_tax`, `cart › adds`, `cart > adds`. */
-const SUITE_END = /(?<=::| [›>] )/;
+/** What stands between a suite's name and its test's: `a.py::test_tax`, `shop.CartTest.adds`, `cart › adds`, `cart > adds`. */
+const SUITE_END = /(?<=::| [›>] )|(?<=^(?:\w{1,60}\.){1,12})(?=\w+[.(]|test|should)/;
 
 /** Puts failures into few words, for those whose own lines are not shown. */
 export class Wording {

@@ -11,7 +11,7 @@ export const WEIGHTS = {
   upFromExit: 0.93,
   upFromEnd: 0.9,
   downFromExit: 0.4,
-  acrossPass: 0.99,
+  acrossPass: 0.7,
   // Where it starts from, besides the lines themselves.
   exit: 1.6,
   end: 0.5,
@@ -24,14 +24,14 @@ export const WEIGHTS = {
   routinePenalty: 0.19,
   chatter: 0.8,
   libraryFrame: 0.99,
-  passedTest: 0.7,
+  passedTest: 0.3,
   passedStep: 0.4,
   cleanUp: 0.2,
   exactRepeat: 0.2,
   contrast: 1.25,
   length: 0.4,
   // What a token must be worth to be spent: this much, and a share of the best line's worth.
-  minPrice: 0.004,
+  minPrice: 0.003,
   priceOfBest: 0.001,
 };
 

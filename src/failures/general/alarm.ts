@@ -9,6 +9,7 @@ import {
   PASS,
   RED,
   RULE,
+  SIGN_OFF,
   TROUBLE,
   VERDICT,
   WARNING,
@@ -27,6 +28,7 @@ const RAISING: [trait: number, alarm: number][] = [
 ];
 const CALMING: [trait: number, factor: number][] = [
   [PASS, 0.03],
+  [SIGN_OFF, 0.2],
   [CHATTER, 0.3],
   [WARNING, 0.4],
   [LOGGED, 0.6],

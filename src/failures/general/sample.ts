@@ -20,8 +20,6 @@ export interface Sample {
   earlier: Map<string, { count: number; offsets: number[] }>;
   /** False if those counts may be low. */
   countedAll: boolean;
-  /** Whether every error that the search found is in the sample. */
-  hasEveryError: boolean;
 }
 
 export interface SampleSize {
@@ -78,13 +76,7 @@ export function takeSample(
     if (range.last < tailStart) readOn({ first: range.last + 1, last: range.last + linesToFinish(read) });
   }
   const lines = inReadingOrder(read);
-  const hasEveryError =
-    found.countedAll &&
-    places.slice(size.places).every(({ traits }) => !declaresFailure(traits)) &&
-    [...found.byKind.values()].every(
-      ({ traits, count }) => !declaresFailure(traits) || count <= size.placesPerKind,
-    );
-  return { lines, earlier: mergeKinds(lines, found), tailStart, countedAll: found.countedAll, hasEveryError };
+  return { lines, earlier: mergeKinds(lines, found), tailStart, countedAll: found.countedAll };
 }
 
 function rangeRound(line: number, traits: number): LineRange {

@@ -16,8 +16,9 @@ export const WARNING = 2048;
 export const CHATTER = 4096;
 export const LOGGED = 8192;
 export const LIBRARY = 16384;
+export const SIGN_OFF = 32768;
 /** The exception that ends a traceback. It is known by its place, so no signal gives it. */
-export const RAISED = 32768;
+export const RAISED = 65536;
 
 /** Patterns see no more of a line than this, so none can run away on a long one. */
 export const MAX_JUDGED_LENGTH = 400;
@@ -77,6 +78,9 @@ export const SIGNALS: Signal[] = [
     matches: ['npm WARN x', 'DeprecationWarning'], ignores: ['src/warning.c'] },
   { trait: CHATTER, pattern: /^(?:\$|\++) [a-z]|\b(?:INFO|DEBUG|TRACE|PASSED|SKIP(?:PED)?|XFAIL)\b|\b(?:level|severity)"?[=:] ?"?(?:info|debug|trace|[123]0\b)/,
     matches: ['$ make test', '[INFO] x', '{"level":30}'], ignores: ['for more info'] },
+  // What a tool says at the end of every run: the time it took, or where to get help.
+  { trait: SIGN_OFF, pattern: /^(?:\[\w+\]|npm \S+|[>*#ℹ])?\s*(?:$|-> \[Help|\[Help \d|To see the full|Re-?run |Run with |For more information|Get more help|Please refer to|After correcting|mvn <|A complete log|This is probably not|Duration |duration_ms|Time: |Ran all test|-{20})/,
+    matches: ['[ERROR] Re-run Maven using the -X switch', 'npm error A complete log of this run', '   Duration  2.35s', '[ERROR]'], ignores: ['[ERROR] Failed to execute goal'] },
   { trait: LOGGED, pattern: /^.{0,24}\d\d:\d\d:\d\d/, matches: ['2027-01-02 10:00:00 x'], ignores: ['a.c:10:20: x'] },
   { trait: LIBRARY, pattern: /node_modules\/|[( ]node:|\(internal\/|(?:site|dist)-packages\/|\/lib\/python\d|\/gems\/|\/rustc\/|\/usr\/(?:local\/)?(?:lib|include|go)\/|\bat (?:java|jdk|sun|scala|org\.junit|org\.apache\.maven|org\.gradle)\./,
     matches: ['at f (node_modules/a/b.js:1:2)', 'at org.junit.Assert.fail(Assert.java:89)'], ignores: ['at f (src/a.js:1:2)'] },

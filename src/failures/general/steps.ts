@@ -8,7 +8,7 @@ export type Stage = 'unknown' | 'script' | 'passed' | 'failed' | 'clean-up';
 
 /** `The command "make" exited with 2.`, `##[error]Process completed with exit code 1.`, `ERROR: Job failed: …` */
 const STEP_FAILED =
-  /^(?:##\[error\]|ERROR: Job failed|(?:The command ".*)?" (?:failed and )?exited with [1-9]|No output has been received in|The job exceeded the maximum)/;
+  /^(?:##\[error\]|ERROR: Job failed|Build step '.*' marked build as failure|(?:The command ".*)?" (?:failed and )?exited with [1-9]|No output has been received in|The job exceeded the maximum)/;
 /** The line above which an earlier step ended well: `The command "make" exited with 0.`, or the next one's start. */
 const STEP_PASSED = /^(?:(?:The command ".*)?" exited with 0|##\[group\]Run |##\[section\]Starting: )/;
 const SCRIPT_START = '##[group]Run ';
@@ -16,7 +16,7 @@ const SCRIPT_END = '##[endgroup]';
 
 /** Travis, GitHub Actions, Azure Pipelines, GitLab and Jenkins. */
 const RUNNER_MARK =
-  /travis_(?:fold|time):|Done\. Your build exited|##\[(?:group|error|section)\]|section_(?:start|end):\d|\[Pipeline\] /;
+  /travis_(?:fold|time):|Done\. Your build exited|" exited with \d|##\[(?:group|error|section)\]|section_(?:start|end):\d|\[Pipeline\] |\nFinished: (?:FAILURE|UNSTABLE|ABORTED)/;
 const PROBED_BYTES = 16 * 1024;
 
 /** Whether some lines of an output are a CI job's log, by the marks of its runner near either end. */

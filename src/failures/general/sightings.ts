@@ -1,1 +1,0 @@
-export { searchForAlarms as findSightings } from './quick-search.js';
