@@ -1,5 +1,4 @@
 import type { ExplainedFailure } from '../../failures/failure.js';
-import { ERROR_WORD, traitsOf, VERDICT } from '../../failures/general/signals.js';
 import { allowanceFor, BYTES_PER_TOKEN, type Cost } from '../../reply/cost.js';
 import type { Selection } from '../selection.js';
 import { Accounts } from './accounts.js';
@@ -9,6 +8,8 @@ import { countThatFit, tokensMore } from './limits.js';
 
 const MAX_TOTALS = 2;
 const TOTALS_LOOKED_AT = 200;
+/** `3 failed`, `2 errors`, `Failures: 1`, `# fail 3` and `FAILED`, but not `0 failed`. */
+const COUNTS_A_FAILURE = /\b[1-9]\d* (?:\w+ )?(?:fail|error)|(?:fail\w*|errors?)[:= ]+[1-9]|^\W*FAIL/i;
 const TOTALS_LINE = allowanceFor(50);
 /** Up to this many failures, each is given with its own message. */
 const FEW_FAILURES = 12;
@@ -29,7 +30,9 @@ const QUOTAS = {
 /** The last totals that count a failure, or else the last of all. */
 export function addTotals(selection: Selection, totals: readonly number[], limit: Cost): void {
   const latest = totals.toSorted((a, b) => b - a).slice(0, TOTALS_LOOKED_AT);
-  const failing = latest.filter((line) => traitsOf(selection.view.text(line, 400)) & (VERDICT | ERROR_WORD));
+  const failing = latest.filter((line) =>
+    COUNTS_A_FAILURE.test(selection.view.text(line, TOTALS_LINE.bytes * 2)),
+  );
   for (const line of (failing.length > 0 ? failing : latest).slice(0, MAX_TOTALS))
     selection.add(line, TOTALS_LINE, limit);
 }
@@ -91,9 +94,9 @@ function listMany(accounts: Accounts, groups: Group[], mayNameAll: boolean, maxN
   const unnamed = groups.filter((group) => {
     const account = accounts.of(group);
     if (!account || group.members.length === 1) return false;
-    const rest = group.members.filter(
-      (member) => member !== group.example && !account.others.includes(member),
-    );
+    const rest = group.members
+      .slice(0, maxNames + 1)
+      .filter((member) => member !== group.example && !account.others.includes(member));
     // A compiler's error has no name, so its message is what tells it from the next.
     const change = group.example.name === null ? { others: [...account.others, ...rest] } : { rest };
     if (mayNameAll && accounts.tell(group, change)) return false;

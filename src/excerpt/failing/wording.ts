@@ -17,6 +17,7 @@ export class Wording {
   private readonly view: View;
   private readonly sharedFolder: string;
   private readonly isTerse: boolean;
+  private readonly filesByGroup = new Map<readonly ExplainedFailure[], string[]>();
 
   /** `isTerse` leaves out all suites and folders. */
   constructor(view: View, failures: readonly ExplainedFailure[], isTerse: boolean) {
@@ -42,7 +43,11 @@ export class Wording {
   }
 
   filesOf(members: readonly ExplainedFailure[]): string[] {
-    return countedFiles(members.flatMap(({ file }) => (file === null ? [] : this.shorten(file))));
+    const files =
+      this.filesByGroup.get(members) ??
+      countedFiles(members.flatMap(({ file }) => file ?? [])).map((file) => this.shorten(file));
+    this.filesByGroup.set(members, files);
+    return files;
   }
 
   private shorten(file: string): string {
