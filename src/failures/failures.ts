@@ -3,18 +3,31 @@ import type { View } from '../text/view.js';
 import type { Findings, LineRange } from './failure.js';
 import { readGeneralFailures } from './general/general-reader.js';
 import { rangesOutside } from './general/ranges.js';
+import { kindOfMessage, numberKinds } from './kind.js';
 import { readReports } from './reports.js';
 
-/**
- * The failures in an output, or in a range of its lines. Once a report has named some, other error lines are mostly
- * their echoes (`npm error`, `make: ***`), so the general reader is asked only if none has.
- */
+/** The failures in an output, or in a range of its lines. */
 export function readFailures(
   view: View,
   range: LineRange = { first: 1, last: view.lineCount },
   reports: Findings = readReports(view, range),
 ): Findings {
-  if (reports.failures.length > 0) return reports;
-  const failures = readGeneralFailures(view, rangesOutside(range, reports.explained));
-  return failures.length > 0 ? { ...reports, failures, failureCount: null } : reports;
+  if (reports.failureCount) return reports;
+  const isReported = reports.failures.length > 0;
+  // Beside a report, an error without a place is mostly its echo: `npm error`, `make: ***`.
+  const others = readGeneralFailures(view, rangesOutside(range, reports.explained)).filter(
+    ({ line }) => !isReported || line !== null,
+  );
+  if (others.length === 0) return reports;
+  const failures = [...reports.failures, ...others].sort((a, b) => a.first - b.first);
+  const kinds = numberKinds(
+    failures.map((failure) =>
+      'kind' in failure ? `kind ${failure.kind}` : kindOfMessage(failure.message ?? ''),
+    ),
+  );
+  return {
+    ...reports,
+    failures: failures.map((failure, at) => ({ ...failure, kind: kinds[at] as number })),
+    failureCount: null,
+  };
 }

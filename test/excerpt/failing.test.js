@@ -105,6 +105,18 @@ describe('with a known report', () => {
     expect(reply).not.toContain('Re-run');
   });
 
+  test("a stray line that a format reads does not hide an unknown runner's failures", () => {
+    const failures = times(6, (n) => [
+      `✗ adds ${word(n + 900)}`,
+      `    wanted ${n}`,
+      `    in spec/cart.lua:${n + 1}`,
+    ]);
+
+    const reply = excerptOf(['db.c:3:7: error: no member named open', noise(900), failures]);
+
+    for (const line of failures.flat()) expect(reply).toContain(line);
+  });
+
   test('a range of lines and a limit are kept to', () => {
     const [first, second] = [jestRun([DIFFERS]), jestRun([CRASHES])];
     const view = View.of([...first, ...second].join('\n'));

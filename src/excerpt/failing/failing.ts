@@ -26,8 +26,8 @@ export interface FailingOptions {
 
 const TOTALS_SHARE = 0.15;
 const AFTERMATH_SHARE = 0.2;
-/** In a CI job, the reports get this share of the room, and the ranking the rest. */
-const JOB_REPORT_SHARE = 0.45;
+/** Where the reports may not be the whole story, they get a share of the room, and the ranking the rest. */
+const REPORT_SHARES = { inJob: 0.45, inDoubt: 0.8 };
 
 /** Adds the lines that say what failed. Returns the line to read on from, if one stands out. */
 export function addFailures(
@@ -57,12 +57,14 @@ export function addFailures(
     );
     const leftovers = sampleLeftovers(view, unexplained, reportEnd);
     addAftermath(selection, leftovers, shareOfRest(selection, AFTERMATH_SHARE, limit));
-    const isCounted = findings.failureCount !== null;
-    return addReported(selection, failures, limit, (rest) =>
-      addOtherErrors(selection, leftovers, isCounted, rest),
-    );
+    if (findings.failureCount !== null || !leftovers.hasOtherReport)
+      return addReported(selection, failures, limit, (rest) => addOtherErrors(selection, leftovers, rest));
   }
-  const readFrom = addReported(selection, failures, shareOfRest(selection, JOB_REPORT_SHARE, limit));
+  const readFrom = addReported(
+    selection,
+    failures,
+    shareOfRest(selection, isJob ? REPORT_SHARES.inJob : REPORT_SHARES.inDoubt, limit),
+  );
   // Any step of a job may have failed it, and it cannot be run again at will, so all of it is ranked.
   const sample = takeSample(view, sampleSizeFor(room.tokens), alsoAt, isJob ? [range] : unexplained);
   const bestOmitted = addEvidence(selection, sample, precedent, limit);

@@ -1,5 +1,5 @@
 import type { LineRange } from '../../failures/failure.js';
-import { findBlocks, keyLinesOf } from '../../failures/general/blocks.js';
+import { essentialsOf, findBlocks, keyLinesOf } from '../../failures/general/blocks.js';
 import type { Line } from '../../failures/general/lines.js';
 import { takeSample } from '../../failures/general/sample.js';
 import { CHATTER, PASS, SIGN_OFF, TOTALS, WARNING } from '../../failures/general/signals.js';
@@ -22,6 +22,8 @@ export interface Leftovers {
   aftermath: Leftover[];
   /** The output's last words, if they come after the last report. */
   lastLine?: number;
+  /** Whether some error has a message and a place of its own, as another tool's report would. */
+  hasOtherReport: boolean;
 }
 
 /** The reports say why the command failed, so a small sample will do for the rest. */
@@ -30,8 +32,7 @@ const MIN_ALARM = 0.3;
 const MAX_KEY_LINES = 4;
 const LINE_ALLOWANCE = allowanceFor(60);
 const AFTERMATH_TOKENS = 200;
-/** More if the reports' count is in doubt, since they may not be the whole story. */
-const OTHER_ERRORS_TOKENS = { counted: 120, inDoubt: 250 };
+const OTHER_ERRORS_TOKENS = 120;
 
 export function sampleLeftovers(view: View, unexplained: LineRange[], reportEnd: number): Leftovers {
   const { lines } = takeSample(view, SAMPLE, [], unexplained);
@@ -53,6 +54,9 @@ export function sampleLeftovers(view: View, unexplained: LineRange[], reportEnd:
   const errors = [...byKind.values()];
   return {
     errors,
+    hasOtherReport: [...blocks.values()].some(
+      (block) => block.last > block.head && essentialsOf(lines, block).length > 0,
+    ),
     aftermath: errors.filter(({ head }) => head.number > reportEnd),
     lastLine: last && last.number > reportEnd && !(last.traits & SIGN_OFF) ? last.number : undefined,
   };
@@ -63,19 +67,10 @@ export function addAftermath(selection: Selection, { aftermath }: Leftovers, lim
 }
 
 /** The last line, and errors anywhere outside the reports, such as a server that could not start. The latest come first. */
-export function addOtherErrors(
-  selection: Selection,
-  { errors, lastLine }: Leftovers,
-  isCounted: boolean,
-  limit: Cost,
-): void {
+export function addOtherErrors(selection: Selection, { errors, lastLine }: Leftovers, limit: Cost): void {
   if (lastLine) selection.add(lastLine, LINE_ALLOWANCE, limit);
   const declared = errors.filter(({ head }) => head.alarm >= 1).reverse();
-  addLeftovers(
-    selection,
-    declared,
-    tokensMore(selection, OTHER_ERRORS_TOKENS[isCounted ? 'counted' : 'inDoubt'], limit),
-  );
+  addLeftovers(selection, declared, tokensMore(selection, OTHER_ERRORS_TOKENS, limit));
 }
 
 function addLeftovers(selection: Selection, errors: Leftover[], limit: Cost): void {

@@ -6,6 +6,9 @@ import { BARE_POSITION, headingOf } from './heading.js';
 import type { Line } from './lines.js';
 import { COMPARISON, DETAIL, LIBRARY, LOCATION, RULE } from './signals.js';
 
+/** Its kind depends on the other failures. */
+export type GeneralFailure = Omit<ExplainedFailure, 'kind'>;
+
 /** `FAIL adds`, `✗ adds`, `not ok 3 - adds` and `1) adds` name a test. Any other head is a message. */
 const TEST_MARK = /^\s*(?:(?:--- )?FAIL(?:ED)?:? |[✗✘✖✕❌×●] ?|not ok \d* ?(?:- )?|\d+\) )\s*/u;
 /** `src/a.c:3:7: ` or `  3:7  ` before a message is its place, and changes when lines move. */
@@ -14,11 +17,7 @@ const TITLE_RULES = /^[\s_-]+|(?<=\S) [_-]+$/g;
 const MAX_DETAILS = 8;
 
 /** What a block of lines says of its failure. */
-export function failureOf(
-  view: View,
-  lines: readonly Line[],
-  block: FailureBlock,
-): Omit<ExplainedFailure, 'kind'> {
+export function failureOf(view: View, lines: readonly Line[], block: FailureBlock): GeneralFailure {
   const head = lines[block.head] as Line;
   const title = lines[block.title ?? -1];
   const body = lines.slice(block.head + 1, block.last + 1).filter(({ indent }) => indent >= 0);

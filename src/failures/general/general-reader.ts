@@ -1,9 +1,8 @@
 // The general reader finds failures in the output of any tool, going by words and layout alone.
 import { stableText } from '../../text/stable-text.js';
 import type { View } from '../../text/view.js';
-import type { ExplainedFailure, LineRange } from '../failure.js';
-import { kindOfMessage, numberKinds } from '../kind.js';
-import { failureOf } from './block-failure.js';
+import type { LineRange } from '../failure.js';
+import { failureOf, type GeneralFailure } from './block-failure.js';
 import { type FailureBlock, findBlocks } from './blocks.js';
 import type { Line } from './lines.js';
 import { takeSample } from './sample.js';
@@ -12,7 +11,7 @@ import { stagesOf } from './steps.js';
 
 /** One of the times that an output speaks of a failure. */
 interface Mention {
-  failure: Omit<ExplainedFailure, 'kind'>;
+  failure: GeneralFailure;
   head: Line;
   /** All its lines, without their indents. */
   text: string;
@@ -24,7 +23,7 @@ const SUITE_FAILED = /\b\d+ sub\w+ failed/;
 const NOT_A_NAME = /^(?:fail\w*|errors?|not|ok|tests?|npm|err)$/;
 
 /** The failures in some ranges of an output, each once however often it is mentioned. */
-export function readGeneralFailures(view: View, within: readonly LineRange[]): ExplainedFailure[] {
+export function readGeneralFailures(view: View, within: readonly LineRange[]): GeneralFailure[] {
   const { lines } = takeSample(view, SAMPLE, [], within);
   const stages = stagesOf(lines);
   const mentions = findBlocks(lines)
@@ -41,11 +40,7 @@ export function readGeneralFailures(view: View, within: readonly LineRange[]): E
   const others = mentions.filter(
     (mention) => !isLocated(mention) && mention.head.number < signOff && !isToldInFull(mention.head),
   );
-  const failures = [...located, ...withoutRestatements(others)]
-    .map(({ failure }) => failure)
-    .sort((a, b) => a.first - b.first);
-  const kinds = numberKinds(failures.map(({ message }) => kindOfMessage(message ?? '')));
-  return failures.map((failure, at) => ({ ...failure, kind: kinds[at] as number }));
+  return [...located, ...withoutRestatements(others)].map(({ failure }) => failure);
 }
 
 function mentionOf(view: View, lines: readonly Line[], block: FailureBlock): Mention | undefined {
