@@ -23,7 +23,7 @@ export function addHeadAndTail(
 }
 
 /** Adds lines from one end inwards, until the total would pass `limit`. */
-export function addEnd(
+function addEnd(
   selection: Selection,
   end: 'head' | 'tail',
   limit: Cost,

@@ -1,5 +1,6 @@
 import { bestEffort } from '../../errors.js';
 import { Cleaner } from '../../text/clean.js';
+import { endOfString, isEscaped } from '../../text/json-string.js';
 import { type ByteSource, lineBlocks } from '../../text/source.js';
 
 /** A literal is JSON text with one character to a byte, and a long string is cut short. */
@@ -44,20 +45,10 @@ export function visitJson(source: ByteSource, visitor: JsonVisitor): boolean {
 /** Negative if the token may go on in the next block. */
 function tokenEnd(text: string, start: number): number {
   const first = text[start] as string;
-  if (first === '"') {
-    let quote = text.indexOf('"', start + 1);
-    while (quote > 0 && isEscaped(text, quote)) quote = text.indexOf('"', quote + 1);
-    return quote < 0 ? -1 : quote + 1;
-  }
+  if (first === '"') return endOfString(text, start + 1);
   BARE_WORD.lastIndex = start;
   if (first === ',' || first === ':' || !BARE_WORD.test(text)) return start + 1;
   return BARE_WORD.lastIndex < text.length ? BARE_WORD.lastIndex : -1;
-}
-
-function isEscaped(text: string, at: number): boolean {
-  let before = at;
-  while (text[before - 1] === '\\') before--;
-  return (at - before) % 2 === 1;
 }
 
 /** An open string without its middle. It still ends inside an escape if it did. */

@@ -23,7 +23,7 @@ export interface Alarm extends Notable {
 export type ByteRanges = readonly (readonly [start: number, end: number])[];
 
 /** Searching takes as long as capturing, which a command that succeeded should not pay without limit. */
-export const SEARCHED_END_BYTES = 32 * 1024 * 1024;
+const SEARCHED_END_BYTES = 32 * 1024 * 1024;
 const MAX_ALARMS = 60;
 const MAX_JUDGED_SHAPES = 200;
 const MAX_LONE_STDERR_LINES = 12;

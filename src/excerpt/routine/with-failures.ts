@@ -1,13 +1,16 @@
 import type { Findings } from '../../failures/failure.js';
+import { CHATTER, PASS, RULE, traitsOf } from '../../failures/general/signals.js';
 import { isCiJob } from '../../failures/general/steps.js';
 import { shapesOf } from '../../text/shapes/shapes.js';
 import { addFailures, type FailingOptions } from '../failing/failing.js';
 import type { Selection } from '../selection.js';
 import { addNotable, type Context, share } from './add-notable.js';
+import { writtenLines } from './content.js';
 import { type Notable, rareLinesIn } from './notable.js';
 import { hasManyLoneShapes } from './rare.js';
 
 const FEW_LEADS = 8;
+const BANNER_LINES = 15;
 
 /** The excerpt of a failure, and the rare lines that no report explains. */
 export function addFailuresAndRareLines(
@@ -26,7 +29,11 @@ export function addFailuresAndRareLines(
   // In a varied log, such as a CI job's, a rare line adds nothing to a report or to the ranking.
   const isReported = findings.failures.length > 0;
   const rare = isVaried && (isReported || isCiJob(view, context.range)) ? [] : rareLinesIn(view);
-  const leads = [...context.stderrLines, ...rare].filter(isUnexplained);
+  // Beside a report, a tool's banner and its chatter are padding, however rare.
+  const tellsMore = ({ line }: Notable) =>
+    !isReported ||
+    (line > BANNER_LINES && !(traitsOf(writtenLines(view, line, 1).join()) & (CHATTER | RULE | PASS)));
+  const leads = [...context.stderrLines, ...rare.filter(tellsMore)].filter(isUnexplained);
   // Where all else is routine, a few rare lines are the best lead there is, and must not be left without room.
   const comeFirst = !isReported && !isVaried && leads.length <= FEW_LEADS;
   const shownFirst = comeFirst ? addNotable(selection, context, leads, share(selection, 0.15, 60)) : [];
