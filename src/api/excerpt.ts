@@ -1,8 +1,8 @@
 import { PassThrough } from '../capture/pass-through.js';
 import { Recorder, type RecorderOptions } from '../capture/recorder.js';
-import { type Reply } from '../capture/reply.js';
 import { Inspection } from '../capture/recording/inspection.js';
 import { repeatOf, replay } from '../capture/recording/replay.js';
+import type { Reply } from '../capture/reply.js';
 import { errorMessage } from '../errors.js';
 import { type Outcome, UNKNOWN_OUTCOME } from '../outcome.js';
 import { invalidOption } from '../settings/quantities.js';
@@ -58,7 +58,10 @@ async function excerptText(body: Text, settings: Settings, options: ExcerptOptio
     const ended = { ...inspection.openingRecord, ...outcomeOf(options), notes };
     if (alwaysSave || !new PassThrough(settings.thresholdTokens, inlineBytes).attempt(bytes, ended)) {
       const { view, record } = inspection.conclude(View.of(bytes), ended, { cutAtByte: 0 });
-      return excerptThroughWriter(body, { view, record: withMaskingNote(record) }, settings, { ...options, writer });
+      return excerptThroughWriter(body, { view, record: withMaskingNote(record) }, settings, {
+        ...options,
+        writer,
+      });
     }
   }
   const repeat = repeatOf(settings);

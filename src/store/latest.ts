@@ -58,7 +58,10 @@ function newestSaved(folder: SessionFolder): OutputLocation | undefined {
 }
 
 function whyUnsaved({ command, exitCode, unsaved }: JournalEntry, { env }: Settings): string {
-  const facts = [command && oneLine(maskStoredCommand(command, env), 80), exitCode !== null && `exit ${exitCode}`].filter(Boolean);
+  const facts = [
+    command && oneLine(maskStoredCommand(command, env), 80),
+    exitCode !== null && `exit ${exitCode}`,
+  ].filter(Boolean);
   const reason =
     Object.entries(UNSAVED_REASONS).find(([key]) => key === unsaved)?.[1] ?? 'could not be saved';
   return facts.length > 0 ? `(${facts.join(', ')}) ${reason}` : reason;

@@ -14,7 +14,14 @@ export const LEDGER_NAME = '.spill-ledger';
 export const SWEPT_LOG_NAME = '.spill-swept';
 
 /** Every name that can hang off an output's, in the order in which they are removed. */
-export const OUTPUT_SUFFIXES = ['', PART_SUFFIX, SEEN_SUFFIX, MASKED_SUFFIX, SIDECAR_SUFFIX + PART_SUFFIX, SIDECAR_SUFFIX];
+export const OUTPUT_SUFFIXES = [
+  '',
+  PART_SUFFIX,
+  SEEN_SUFFIX,
+  MASKED_SUFFIX,
+  SIDECAR_SUFFIX + PART_SUFFIX,
+  SIDECAR_SUFFIX,
+];
 
 /** The output that a name in a session's folder belongs to: `a.txt` for `a.txt.part` or `a.txt.meta.json`. */
 export function outputFileOf(name: string): string {

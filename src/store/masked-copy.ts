@@ -18,13 +18,20 @@ export interface MaskedCopyOptions {
  * Writes a private copy of a saved output with its secrets masked, for a CI job to publish, and returns its path.
  * If it throws, it leaves no copy.
  */
-export function writeMaskedCopy(ref: string, settings: Settings, { target, secrets = [] }: MaskedCopyOptions = {}): string {
+export function writeMaskedCopy(
+  ref: string,
+  settings: Settings,
+  { target, secrets = [] }: MaskedCopyOptions = {},
+): string {
   const { view, record, location, close } = openRef(ref, settings);
   const path = target ?? location.folder.pathOf(location.file + MASKED_SUFFIX);
   try {
     removeFile(path);
     withFile(openPrivate(path, 'exclusive'), (fd) => {
-      for (const { bytes, offset } of lineBlocks(maskByPlaces(unmasked(view.source), record.secrets ?? [], secrets))) writeFully(fd, bytes, offset);
+      for (const { bytes, offset } of lineBlocks(
+        maskByPlaces(unmasked(view.source), record.secrets ?? [], secrets),
+      ))
+        writeFully(fd, bytes, offset);
     });
     return path;
   } catch (error) {

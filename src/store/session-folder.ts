@@ -43,7 +43,8 @@ export class SessionFolder {
 
   /** Undefined if the folder is missing, a link, or someone else's. */
   static open(root: string, session: string): SessionFolder | undefined {
-    const isOwn = isStoredName(session) && bestEffort(() => checkOwnFolder(join(root, session))) !== undefined;
+    const isOwn =
+      isStoredName(session) && bestEffort(() => checkOwnFolder(join(root, session))) !== undefined;
     return isOwn ? new SessionFolder(root, session) : undefined;
   }
 

@@ -37,7 +37,11 @@ export function openRef(ref: string | undefined, settings: Settings, realTool?: 
 }
 
 /** `earlier` is the same output as it was opened before. While it runs, only what is new is then read. */
-export function openOutput(location: OutputLocation, settings: Settings, earlier?: StoredOutput): StoredOutput {
+export function openOutput(
+  location: OutputLocation,
+  settings: Settings,
+  earlier?: StoredOutput,
+): StoredOutput {
   const { folder, file } = location;
   const finalPath = folder.pathOf(file);
   // The record is read first, so that a run that ends meanwhile is never taken for whole when it is not.
@@ -47,10 +51,19 @@ export function openOutput(location: OutputLocation, settings: Settings, earlier
   const { source, path, modifiedAtMs, close } = openBody(location, settings);
   try {
     // A secret is entered before it is written, so the places that are read after the size cover all of it.
-    const latest = isRunning ? { ...sidecar, secrets: readSidecar(finalPath)?.secrets ?? sidecar.secrets } : sidecar;
+    const latest = isRunning
+      ? { ...sidecar, secrets: readSidecar(finalPath)?.secrets ?? sidecar.secrets }
+      : sidecar;
     const grown = isRunning && earlier && earlier.view.source.size <= source.size ? earlier : undefined;
-    const unmaskedView = new View(source, grown ? grownIndex(grown.view, source) : sidecar && storedIndex(sidecar, source.size));
-    const record = withPlaces(completeRecord(latest, unmaskedView, modifiedAtMs, grown?.record), source, settings.env);
+    const unmaskedView = new View(
+      source,
+      grown ? grownIndex(grown.view, source) : sidecar && storedIndex(sidecar, source.size),
+    );
+    const record = withPlaces(
+      completeRecord(latest, unmaskedView, modifiedAtMs, grown?.record),
+      source,
+      settings.env,
+    );
     const view = new View(maskByPlaces(source, record.secrets), unmaskedView.index);
     const pointer = { path, ref: shellQuote(shortestRef(location, settings)), program: settings.program };
     const saved = { ...pointer, session: folder.session, call: callOf(file) };

@@ -32,7 +32,11 @@ export function completeRecord(
   modifiedAtMs: number,
   earlier?: OutputRecord,
 ): OutputRecord {
-  const stored = sidecar ?? { ...UNKNOWN_OUTCOME, startedAtMs: Math.floor(modifiedAtMs), notes: [NO_SIDECAR_NOTE] };
+  const stored = sidecar ?? {
+    ...UNKNOWN_OUTCOME,
+    startedAtMs: Math.floor(modifiedAtMs),
+    notes: [NO_SIDECAR_NOTE],
+  };
   const notes = stored.notes?.slice(0, MAX_NOTES).map((note) => oneLine(note, MAX_NOTE_LENGTH));
   const record: OutputRecord = { ...stored, notes };
   if (earlier) {
@@ -40,7 +44,9 @@ export function completeRecord(
     return { ...record, imperativePatternsPresent, imperativeFindings };
   }
   // The scan's result is stored at the end, with the size.
-  return record.bytes === undefined ? withScan(record, view, { isPartial: record.state === 'running' }) : record;
+  return record.bytes === undefined
+    ? withScan(record, view, { isPartial: record.state === 'running' })
+    : record;
 }
 
 /** If the recorder did not look for secrets, the reader does, with what it knows itself. */

@@ -46,7 +46,10 @@ export function sweepStore(store: StoreRoot, policy: RetentionPolicy): Removal {
 
 /** Removes a session, all but its live runs. One that is absent gives zeros. */
 export function clearSession(store: StoreRoot, session: string): Removal {
-  const folder = openSession(store, isStoredName(session) && !session.startsWith('-') ? session : checkId('session', session));
+  const folder = openSession(
+    store,
+    isStoredName(session) && !session.startsWith('-') ? session : checkId('session', session),
+  );
   const surveyed = folder && surveySession(folder);
   const outputs = surveyed?.outputs ?? [];
   const kept = outputs.filter(({ isLive }) => isLive);

@@ -20,7 +20,10 @@ interface ScanOptions {
 
 /** Adds the scan's result: found, not found, or no key at all if it ran out of time. */
 export function withScan<T extends Provenance>(provenance: T, view: View, options: ScanOptions = {}): T {
-  return { ...provenance, ...new InstructionScan(provenance, options.budgetMs).finish(view, options.isPartial) };
+  return {
+    ...provenance,
+    ...new InstructionScan(provenance, options.budgetMs).finish(view, options.isPartial),
+  };
 }
 
 /** The search of one output for text that reads like instructions. It can be done bit by bit, as the output grows. */
@@ -46,7 +49,10 @@ export class InstructionScan {
   }
 
   /** Scans the rest. */
-  finish(view: View, isPartial = false): Pick<Provenance, 'imperativePatternsPresent' | 'imperativeFindings'> {
+  finish(
+    view: View,
+    isPartial = false,
+  ): Pick<Provenance, 'imperativePatternsPresent' | 'imperativeFindings'> {
     for (const { bytes } of lineBlocks(unmasked(view.source), this.scannedBytes)) {
       if (!this.canGoOn(view)) break;
       this.scanBlock(bytes, view);

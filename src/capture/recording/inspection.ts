@@ -31,7 +31,15 @@ export class Inspection {
     const { command, watcher } = watchForSecrets(label, env);
     this.settings = settings;
     this.secrets = watcher;
-    this.openingRecord = { state: 'running', exitCode: null, command, cwd, startedAtMs: Date.now(), ...provenance, secrets: [] };
+    this.openingRecord = {
+      state: 'running',
+      exitCode: null,
+      command,
+      cwd,
+      startedAtMs: Date.now(),
+      ...provenance,
+      secrets: [],
+    };
   }
 
   /** Reads on in a moment. `savedSoFar` gives nothing once the file is lost or has reached its cap. */

@@ -10,7 +10,7 @@ const SECRET_NAME =
 const ABOUT_A_SECRET =
   /_(?:FILE|PATH|DIR|NAME|IDS?|ARN|TYPE|HELPER|STORE|PROVIDER|ENDPOINT|HOST|UR[IL]|COMMAND|CMD|USER(?:NAME)?|HEADER|PREFIX|TTL|ALIAS|ALGORITHM|VERSION|REGION)$|(?:PUBLIC|PUBLISHABLE|CACHE|CONFIG|SORT|PRIMARY|PARTITION|PROJECT|PLAN|OBJECT|ROUTING|IDEMPOTENCY)_KEY/;
 // Masking these would blot out ordinary text: `postgres`, `Changeme`, `12345678`, `true`.
-const ORDINARY_VALUE = /^(?:[^]{0,7}|[A-Z]?[a-z]{1,13}|[A-Z]{1,13}|\d{1,11})$/;
+const ORDINARY_VALUE = /^(?:[\s\S]{0,7}|[A-Z]?[a-z]{1,13}|[A-Z]{1,13}|\d{1,11})$/;
 
 export function isSecretName(name: string): boolean {
   const words = name.toUpperCase().replaceAll('-', '_');

@@ -63,7 +63,10 @@ function wordsRound(bytes: Buffer, stems: number[]): Span[] {
     let start = Math.max(lowest, at - STEM_REACH_BYTES);
     while (start > lowest && !isBlank(bytes[start - 1])) start--;
     const highest = Math.min(bytes.length, at + MAX_FORMAT_BYTES);
-    let end = Math.max(last?.end ?? 0, isKeyHeader(bytes, at) ? highest : Math.min(highest, at + STEM_REACH_BYTES));
+    let end = Math.max(
+      last?.end ?? 0,
+      isKeyHeader(bytes, at) ? highest : Math.min(highest, at + STEM_REACH_BYTES),
+    );
     while (end < highest && !isBlank(bytes[end])) end++;
     if (last && start <= last.end) last.end = end;
     else spans.push({ start, end });

@@ -49,7 +49,11 @@ const FORMATS: SecretFormat[] = [
   // AKIA2E0A…
   { name: 'AWS key', pattern: /\b(A[KS]IA[A-Z0-9]{16})\b/, stems: ['AKIA?', 'ASIA?'] },
   // eyJhbGciOi….eyJzdWIi….SflKx…
-  { name: 'JWT', pattern: /(?<![\w-]{3})(eyJ[\w-]{8,2000}\.eyJ[\w-]{8,4000}\.[\w-]{16,1400})/, stems: ['.eyJ?'] },
+  {
+    name: 'JWT',
+    pattern: /(?<![\w-]{3})(eyJ[\w-]{8,2000}\.eyJ[\w-]{8,4000}\.[\w-]{16,1400})/,
+    stems: ['.eyJ?'],
+  },
   // What `curl -v` prints: Authorization: Bearer 8f3k…, but not Authorization: Bearer $TOKEN
   {
     name: 'credentials',
@@ -57,10 +61,11 @@ const FORMATS: SecretFormat[] = [
       /(?:[Aa]uthorization|AUTHORIZATION)["']?: ["']?(?:[Bb]earer|[Bb]asic|[Tt]oken) (?![A-Za-z_-]{1,20}(?![\w.~+/=-]))([\w.~+/=-]{12,4000})/,
     stems: ['horiz'],
   },
-  // postgres://app:s3cret@db, but not a placeholder such as ://app:***@, ://app:$PASS@ or ://app:%s@
+  // postgres://app:s3cret@db, but not a placeholder such as ://app:***@, ://app:$PASS@ or ://app:password@
   {
     name: 'password',
-    pattern: /:\/\/[^\s/:"'<>[\]\\]{0,128}:(?!(?:\*+|\$[A-Z_]+|%[sv]|x+|X+)@)([^\s/"'`<>[\]{}\\]{1,255})@(?=[\w[])/,
+    pattern:
+      /:\/\/[^\s/:"'<>[\]\\]{0,128}:(?!(?:\*+|\$[A-Z_]+|%[sv]|x+|X+|pass(?:word)?)@)([^\s/"'`<>[\]{}\\]{1,255})@(?=[\w[])/,
     stems: [],
   },
 ];
@@ -92,9 +97,9 @@ export function findFormats(text: string): SecretSpan[] {
 }
 
 // A key's lines may follow a runner's prefix, or be joined by spaces or by JSON's `\n`.
-const FULL_KEY_LINE = /([^]{0,200}?)(?<!\\)((?:[A-Za-z0-9+/]|\\\/){60,8000}={0,2})/y;
+const FULL_KEY_LINE = /((?:(?!-----)[\s\S]){0,200}?)(?<!\\)((?:[A-Za-z0-9+/]|\\\/){60,8000}={0,2})/y;
 const LAST_KEY_LINE =
-  /([^]{1,200}?)(?<!\\)([A-Za-z0-9+/]{2,59}={0,2})(?:(?:\r?\n|\\n)[^]{0,200}?|(?<=\w \S+) )-----END/y;
+  /([\s\S]{1,200}?)(?<!\\)([A-Za-z0-9+/]{2,59}={0,2})(?:(?:\r?\n|\\n)[\s\S]{0,200}?|(?<=\w \S+) )-----END/y;
 
 /** The lines of base64 after a private key's header. A message that only quotes the header has none. */
 function keyLines(text: string, afterHeader: number): SecretSpan[] {

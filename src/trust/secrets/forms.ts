@@ -11,7 +11,9 @@ const MAX_PIECE_LENGTH = 1024;
 /** The ways in which a secret may be printed: as it is, a line at a time, in a JSON string, or in a URL. */
 export function printedForms({ name, value }: Secret): Secret[] {
   // Whoever calls add-mask means it, even for a word. But `{` and `-----END …` are in many a secret of several lines.
-  const wholes = [value, ...(name === ADD_MASK_NAME ? [unescapeMaskValue(value)] : [])].map((text) => text.trim());
+  const wholes = [value, ...(name === ADD_MASK_NAME ? [unescapeMaskValue(value)] : [])].map((text) =>
+    text.trim(),
+  );
   const lines = wholes.flatMap((text) => {
     const ownLines = text.split(/\s{0,200}[\r\n]\s*/);
     return ownLines.length === 1 ? ownLines : ownLines.filter((line) => isSecretLine(line, name));

@@ -29,7 +29,13 @@ function hashOf(gram: number): number {
 }
 
 /** Four looks at a time. It stands apart so that V8 optimises it at once. */
-function skipUnflagged(words: DataView, flags: Uint8Array, from: number, last: number, stride: number): number {
+function skipUnflagged(
+  words: DataView,
+  flags: Uint8Array,
+  from: number,
+  last: number,
+  stride: number,
+): number {
   let at = from;
   for (; at <= last; at = (at + 4 * stride) | 0) {
     const flagged =

@@ -15,7 +15,11 @@ interface KnownValue extends Secret {
 /** Finds all of any number of values in one pass. Each is at least four bytes long and on one line. */
 export class KnownValues {
   private readonly byValue = new Map<string, KnownValue>();
-  private readonly byGram = new Map<number, { known: KnownValue; offset: number }[]>();
+  /** Where a gram stands in the values that have it. */
+  private readonly offsetsByGram = new Map<number, Set<number>>();
+  /** By a hash of their indexed bytes, so that thousands that start alike need not each be compared. */
+  private readonly byHash = new Map<number, KnownValue[]>();
+  private readonly isIndexedLength = new Uint8Array(INDEXED_BYTES + 1);
   private readonly unindexed: KnownValue[] = [];
   private sieve: GramSieve | undefined;
   private shortestBytes = INDEXED_BYTES;
@@ -42,15 +46,24 @@ export class KnownValues {
     const sieve = this.indexed();
     const isColoured = bytes.includes(ESC);
     const pieceBytes = Math.ceil(this.shortestBytes / (isColoured ? COLOURED_PIECES : 1));
+    const starts = new Set<number>();
+    for (const at of sieve.find(bytes, Math.max(1, pieceBytes - GRAM_BYTES + 1)))
+      for (const offset of this.offsetsByGram.get(bytes.readInt32LE(at)) ?? [])
+        starts.add(stepBack(bytes, at, offset));
+    return [...starts].flatMap((start) => this.valuesAt(bytes, start));
+  }
+
+  private valuesAt(bytes: Buffer, start: number): (SecretSpan & Secret)[] {
     const spans: (SecretSpan & Secret)[] = [];
-    const lastStarts = new Map<KnownValue, number>();
-    for (const at of sieve.find(bytes, Math.max(1, pieceBytes - GRAM_BYTES + 1))) {
-      for (const { known, offset } of this.byGram.get(bytes.readInt32LE(at)) ?? []) {
-        const end = matchForwards(bytes, at, known.bytes, offset);
-        const start = end < 0 ? -1 : matchBackwards(bytes, at, known.bytes, offset);
-        if (start < 0 || lastStarts.get(known) === start) continue;
-        lastStarts.set(known, start);
-        spans.push({ name: known.name, value: known.value, start, end });
+    const longestBytes = this.isIndexedLength.lastIndexOf(1);
+    let hash = 0;
+    for (let length = 1, at = start; length <= longestBytes && at >= 0 && at < bytes.length; length++) {
+      hash = extendHash(hash, bytes[at] as number);
+      at = bytes[at + 1] === ESC ? afterColours(bytes, at + 1) : at + 1;
+      if (!this.isIndexedLength[length]) continue;
+      for (const { name, value, bytes: sought } of this.byHash.get(hash) ?? []) {
+        const end = endOf(sought, bytes, start);
+        if (end >= 0) spans.push({ name, value, start, end });
       }
     }
     return spans;
@@ -65,31 +78,33 @@ export class KnownValues {
       for (let offset = 0; offset + GRAM_BYTES <= length; offset++) {
         const gram = known.bytes.readInt32LE(offset);
         this.sieve.add(gram);
-        const holders = this.byGram.get(gram) ?? [];
-        holders.push({ known, offset });
-        this.byGram.set(gram, holders);
+        this.offsetsByGram.set(gram, (this.offsetsByGram.get(gram) ?? new Set<number>()).add(offset));
       }
+      const hash = known.bytes.subarray(0, length).reduce(extendHash, 0);
+      const alike = this.byHash.get(hash) ?? [];
+      alike.push(known);
+      this.byHash.set(hash, alike);
+      this.isIndexedLength[length] = 1;
     }
     return this.sieve;
   }
 }
 
-/** Where the value ends if its bytes from `offset` on stand at `from`, stepping over colours; otherwise -1. */
-function matchForwards(bytes: Buffer, from: number, value: Buffer, offset: number): number {
+const extendHash = (hash: number, byte: number): number => Math.imul(hash ^ byte, 0x01000193);
+
+/** The offset `count` bytes before `from`, not counting colours. */
+function stepBack(bytes: Buffer, from: number, count: number): number {
   let at = from;
-  for (let position = offset; position < value.length; position++) {
-    if (bytes[at] === ESC) at = afterColours(bytes, at);
-    if (bytes[at++] !== value[position]) return -1;
-  }
+  for (let step = 0; step < count; step++) at = beforeColours(bytes, at) - 1;
   return at;
 }
 
-/** Where the value starts if its bytes before `offset` stand before `from`; otherwise -1. */
-function matchBackwards(bytes: Buffer, from: number, value: Buffer, offset: number): number {
-  let at = from;
-  for (let position = offset - 1; position >= 0; position--) {
-    at = beforeColours(bytes, at);
-    if (bytes[--at] !== value[position]) return -1;
+/** Where a value ends if it stands at `start`, colours aside; otherwise -1. */
+function endOf(value: Buffer, bytes: Buffer, start: number): number {
+  let at = start;
+  for (const byte of value) {
+    if (bytes[at] === ESC) at = afterColours(bytes, at);
+    if (bytes[at++] !== byte) return -1;
   }
   return at;
 }

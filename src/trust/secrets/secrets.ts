@@ -38,8 +38,14 @@ export function maskStoredCommand(command: string, env: NodeJS.ProcessEnv): stri
 export function maskByPlaces(source: ByteSource, places: SecretSpan[], more: Secret[] = []): ByteSource {
   const secrets = places
     .filter(({ start, end }) => end <= source.size && end - start <= MAX_PLACE_BYTES)
-    .map(({ name, start, end }) => ({ name, value: withoutColours(readBytes(source, start, end).toString()).text }));
-  return new MaskedSource(source, new KnownValues([...secrets, ...more.filter(({ value }) => isDistinctive(value))].flatMap(printedForms)));
+    .map(({ name, start, end }) => ({
+      name,
+      value: withoutColours(readBytes(source, start, end).toString()).text,
+    }));
+  return new MaskedSource(
+    source,
+    new KnownValues([...secrets, ...more.filter(({ value }) => isDistinctive(value))].flatMap(printedForms)),
+  );
 }
 
 /** The last step for cleaned text: masks a format that only cleaning has put together, and trims the masks' padding. */
@@ -53,6 +59,10 @@ export function withMaskingNote<T extends { secrets?: SecretSpan[]; notes?: stri
   const names = [...new Set(secrets.map(({ name }) => name))];
   if (names.length === 0) return record;
   const more = names.length > NAMED_SECRETS ? ` and ${names.length - NAMED_SECRETS} more` : '';
-  const limit = secrets.length >= MAX_SECRETS ? ' There were too many values, so later ones are not masked.' : '';
-  return { ...record, notes: [...notes, `Masked: ${names.slice(0, NAMED_SECRETS).join(', ')}${more}.${limit}`] };
+  const limit =
+    secrets.length >= MAX_SECRETS ? ' There were too many values, so later ones are not masked.' : '';
+  return {
+    ...record,
+    notes: [...notes, `Masked: ${names.slice(0, NAMED_SECRETS).join(', ')}${more}.${limit}`],
+  };
 }
