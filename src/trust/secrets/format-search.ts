@@ -36,7 +36,7 @@ function findStems(bytes: Buffer): number[] {
     stemSearch ??= new StemSearch(FORMAT_STEMS, WILDCARD);
     return stemSearch.find(bytes);
   }
-  stemPattern ??= new RegExp(FORMAT_STEMS.join('|').replaceAll('.', '\\.').replaceAll('?', ''), 'gi');
+  stemPattern ??= new RegExp(FORMAT_STEMS.join('|').replaceAll('.', '\\.').replace(/[?*]/g, ''), 'gi');
   return Array.from(bytes.toString('latin1').matchAll(stemPattern), ({ index }) => index);
 }
 

@@ -4,7 +4,7 @@ interface SecretFormat {
   name: string;
   /** Its one group is the secret. Every repeat is bounded, so the time is linear. */
   pattern: RegExp;
-  /** Every match holds one of these five-byte stems. `?` is a letter, a digit or the start of a colour. */
+  /** Every match holds one of these five-byte stems. `?` is a letter, a digit or the start of a colour; `*` is any byte. */
   stems: string[];
 }
 
@@ -40,10 +40,10 @@ const FORMATS: SecretFormat[] = [
   {
     name: 'API key',
     pattern: /\b(sk-(?:(?:ant|proj|svcacct|admin|or-v1)-[\w-]{20,255}|[A-Za-z0-9]{32,255}))/,
-    stems: ['sk-??', 'sk-or'],
+    stems: ['*sk-?'],
   },
   // hf_AbCd…
-  { name: 'Hugging Face token', pattern: /\b(hf_[A-Za-z]{34})\b/, stems: ['hf_??'] },
+  { name: 'Hugging Face token', pattern: /\b(hf_[A-Za-z]{34})\b/, stems: ['*hf_?'] },
   // AIzaSyD…
   { name: 'Google key', pattern: /\b(AIza[A-Za-z0-9][\w-]{34})(?![\w-])/, stems: ['AIza?'] },
   // AKIA2E0A…
