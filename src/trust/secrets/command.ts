@@ -16,7 +16,7 @@ const NO_SECRET = /^(?:\$[A-Za-z_{(]|\$$|`|--|\[masked|\d{1,7}$|.{1,3}$|true$|fa
 
 /** A shell line as it may be stored and shown, and the secrets that were taken out of it. */
 export function maskCommand(line: string, known: Secret[]): { masked: string; secrets: Secret[] } {
-  const spans = [...namedValues(line), ...(line.length < 16 ? [] : findFormats(line))];
+  const spans = [...namedValues(line), ...findFormats(line)];
   const secrets = spans.map(({ name, start, end }) => ({
     name,
     value: line.slice(start, end).replaceAll("'\\''", "'"),

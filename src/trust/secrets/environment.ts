@@ -23,15 +23,17 @@ export const isFile = (value: string) => isAbsolute(value) && existsSync(value);
 /** Whether a value can be masked wherever it stands. */
 export const isDistinctive = (value: string): boolean => !ORDINARY_VALUE.test(value);
 
+const nameOf = (variable: string) => `$${variable.replace(/\W/g, '_').slice(0, 60)}`;
+
 /** The values of variables whose names mark them as secret, and the passwords in any variable's URL. */
 export function secretsInEnvironment(env: NodeJS.ProcessEnv): Secret[] {
   const secrets: Secret[] = [];
   for (const [variable, value = ''] of Object.entries(env)) {
-    const name = `$${variable.replace(/\W/g, '_').slice(0, 60)}`;
     if (typeof value !== 'string' || value.length < 8) continue;
-    if (isSecretName(variable) && !isFile(value)) secrets.push({ name, value });
+    if (isSecretName(variable) && !isFile(value)) secrets.push({ name: nameOf(variable), value });
     else if (value.includes('://') && value.includes('@'))
-      for (const { start, end } of findFormats(value)) secrets.push({ name, value: value.slice(start, end) });
+      for (const { start, end } of findFormats(value))
+        secrets.push({ name: nameOf(variable), value: value.slice(start, end) });
   }
   return secrets.filter(({ value }) => isDistinctive(value));
 }

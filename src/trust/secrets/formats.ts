@@ -80,8 +80,12 @@ const ANY_FORMAT = new RegExp(
   'g',
 );
 
+/** Most commands and lines fail this test, and so spare compiling and running the long pattern. */
+const MAY_HOLD_FORMAT = /[\w-]{20}|@|eyJ|horiz|HORIZ|slack|-BEGIN/;
+
 /** The secrets of a well-known format in text without colours. */
 export function findFormats(text: string): SecretSpan[] {
+  if (!MAY_HOLD_FORMAT.test(text)) return [];
   const spans: SecretSpan[] = [];
   ANY_FORMAT.lastIndex = 0;
   for (let match = ANY_FORMAT.exec(text); match; match = ANY_FORMAT.exec(text)) {
