@@ -151,8 +151,9 @@ export class Recorder {
     if (!passed) return undefined;
     const isKept = this.pointerWasShared || this.copy.isWanted(ended);
     if (!isKept) this.copy.forgo(ended, 'fitted');
-    const saved = isKept ? this.keep(ended).saved : undefined;
-    return fittedReply({ ...passed, output, saved, chunks: this.streams.chunksOf(output) }, this.settings);
+    const { saved, record } = isKept ? this.keep(ended) : { ...passed, saved: undefined };
+    const chunks = this.streams.chunksOf(output);
+    return fittedReply({ ...passed, output, record, notes: ended.notes, saved, chunks }, this.settings);
   }
 
   private keep(ended: OutputRecord): Recording {

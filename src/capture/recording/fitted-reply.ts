@@ -16,13 +16,15 @@ export interface FittedOutput {
   output: Buffer;
   shown: Buffer;
   record: OutputRecord;
+  /** The producer's own. The record's are for excerpts. */
+  notes?: string[];
   /** Default: all of it came on stdout. */
   chunks?: OutputChunk[];
   saved?: Recording['saved'];
 }
 
 export function fittedReply(fitted: FittedOutput, settings: Settings): Reply {
-  const { output, shown, record, saved, chunks = [{ stream: 'stdout', bytes: output }] } = fitted;
+  const { output, shown, record, notes = [], saved, chunks = [{ stream: 'stdout', bytes: output }] } = fitted;
   const lines = countNewlines(output) + (output.length > 0 && output.at(-1) !== LF ? 1 : 0);
   const reply = {
     spilled: false,
@@ -35,7 +37,7 @@ export function fittedReply(fitted: FittedOutput, settings: Settings): Reply {
     omittedLines: 0,
     binary: false,
     parts: [],
-    notes: record.notes ?? [],
+    notes,
     ...(shown === output && { chunks }),
   };
   return withFailures(reply, output);

@@ -22,7 +22,7 @@ export async function replay(
   repeat: Repeat,
   input: Iterable<Text> | AsyncIterable<Text>,
   settings: Settings,
-  { alwaysSave, inlineBytes }: RecorderOptions,
+  { alwaysSave, inlineBytes, notes }: RecorderOptions & { notes?: string[] },
 ): Promise<Reply> {
   const { view, record, close } = repeat.output;
   try {
@@ -33,7 +33,7 @@ export async function replay(
     if (!alwaysSave && view.source.size <= passThrough.maxBytes) {
       const output = readBytes(isTrusted(record) ? unmasked(view.source) : view.source, 0, view.source.size);
       const passed = passThrough.attempt(output, record);
-      if (passed) return fittedReply({ ...passed, output, saved }, settings);
+      if (passed) return fittedReply({ ...passed, output, notes, saved }, settings);
     }
     return excerptReply({ view, record, saved }, settings);
   } finally {
