@@ -13,6 +13,9 @@ export interface Diagnostic {
   details?: Row[];
   /** The line that gives the place, if the opening does not. */
   placeAt?: number;
+  /** Where the body completes the opening's message. */
+  message?: string;
+  kindKey?: string;
 }
 
 /** How a compiler's report ends: with its totals, or else with a line of the build's that says it is over. */
@@ -50,10 +53,18 @@ export function compilerReport(
   };
 }
 
-function failureOfDiagnostic({ opening, body = [], details = body, placeAt = opening.at }: Diagnostic) {
+function failureOfDiagnostic({
+  opening,
+  body = [],
+  details = body,
+  placeAt = opening.at,
+  message,
+  kindKey,
+}: Diagnostic) {
   const { file, line } = opening.groups;
   return failureOf(spanOf(opening, body), {
-    message: partOf(opening, 'message'),
+    message: message ? { at: opening.at, text: message } : partOf(opening, 'message'),
+    kindKey,
     place: file && line ? { at: placeAt, file, line: Number(line) } : undefined,
     details: details.filter(({ text }) => !UNDERLINE.test(text)).slice(0, MAX_DETAILS),
   });

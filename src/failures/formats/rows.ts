@@ -40,18 +40,18 @@ export function rowsAt(lines: Lines, positions: number[]): Row[] {
 /** For rows too common to be landmarks, such as those of passing tests, once a failure makes them matter. */
 export function rowsLike(lines: Lines, pattern: RegExp, { first, last }: LineRange): Row[] {
   const rows: Row[] = [];
-  for (let at = Math.max(0, first); at <= last; at++) {
+  for (let at = Math.max(0, first); at <= last && at < lines.length; at++) {
     const text = lines.at(at) ?? '';
     if (pattern.test(text)) rows.push({ at, text });
   }
   return rows;
 }
 
-const REACH_LINES = 2000;
+const REACH_LINES = 50_000;
 
-/** The stretch from a little above the first landmark to the last. */
+/** The stretch from well above the first landmark to a little below the last. */
 export function around(landmarks: number[]): LineRange {
-  return { first: Math.max(0, (landmarks[0] ?? 0) - REACH_LINES), last: landmarks.at(-1) ?? 0 };
+  return { first: Math.max(0, (landmarks[0] ?? 0) - REACH_LINES), last: (landmarks.at(-1) ?? 0) + 100 };
 }
 
 export function matching(rows: Row[], pattern: RegExp): Match[] {

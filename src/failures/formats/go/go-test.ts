@@ -2,7 +2,7 @@ import type { LineRange } from '../../failure.js';
 import { failureOf } from '../account.js';
 import type { Format, Lines, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { indentOf, matching, nextText, type Row, rowsFrom, rowsLike, spanOf } from '../rows.js';
+import { around, indentOf, matching, nextText, type Row, rowsFrom, rowsLike, spanOf } from '../rows.js';
 import { rowsBefore } from '../runs.js';
 import { runsOf, type Total, testReport } from '../tally.js';
 import { GO_PANIC, innermost, parentsOf, readGoOutput } from './go-output.js';
@@ -17,6 +17,7 @@ const PACKAGE =
   /^(?<verdict>ok |FAIL)\s+\S+\s+(?:[\d.]+s|\(cached\)|(?<unbuilt>\[(?:build|setup) failed\]))|^DONE \d+ (?:tests|runs)/;
 const MARK = anyOf(TURN, RESULT, LISTED, PACKAGE);
 const VERDICT = /^(?:PASS|FAIL|exit status \d+|coverage: .*)$/;
+const NO_NEWS = /^(?:PASS|FAIL|\? .*\[no test files\])$/;
 
 interface Test {
   name: string;
@@ -64,6 +65,8 @@ export const goTest: Format = {
       else if (!end || (end.groups.verdict === 'FAIL' && failed.length === 0)) isWhole = false;
     }
     if (failures.length > 0 && mayBeCutOff(lines, totals.at(-1)?.at ?? 0)) isWhole = false;
+    const verdicts = failures.length > 0 ? rowsLike(lines, NO_NEWS, around(landmarks)) : [];
+    for (const row of verdicts) explained.push(spanOf(row));
     const report = testReport(failures, totals, explained, isWhole && !(hasUnbuilt && failures.length > 0));
     // A package may fail with no failed test, and its line is then news.
     const failedPackages = totals.filter(({ at }) => lines.at(at)?.startsWith('FAIL')).map(({ at }) => at);

@@ -3,7 +3,7 @@ import type { Format, Lines } from '../format.js';
 import { anyOf } from '../pattern.js';
 import { around, matching, partOf, type Row, rowsAt, rowsFrom, rowsLike, spanOf } from '../rows.js';
 import { testReport, totalOf } from '../tally.js';
-import { EPILOGUE, EPILOGUE_CLUES, epilogues } from './jvm-build.js';
+import { EPILOGUE, EPILOGUE_CLUES, routineOfBuild } from './jvm-build.js';
 import { readJvmTrace } from './jvm-trace.js';
 
 const OTHER_EVENT = /^ {0,4}(?![>:\s])(?<name>.+) (?:PASSED|SKIPPED|STANDARD_OUT|STANDARD_ERROR)$/;
@@ -35,7 +35,7 @@ export const gradle: Format = {
     const quiet = events.filter(({ groups }) => !failed.has(groups.name));
     return testReport(failures, totals, [
       ...quiet.map((event) => spanOf(event, bodyOf(lines, event))),
-      ...(failures.length > 0 ? epilogues(lines, marks) : []),
+      ...(failures.length > 0 ? routineOfBuild(lines, marks) : []),
     ]);
   },
 };

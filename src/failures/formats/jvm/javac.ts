@@ -3,7 +3,7 @@ import type { Format, Lines } from '../format.js';
 import { anyOf } from '../pattern.js';
 import { indentOf, type Match, matching, rowsAt, rowsFrom, withoutPrefix } from '../rows.js';
 import { totalOf } from '../tally.js';
-import { EPILOGUE, EPILOGUE_CLUES, epilogues, MAVEN_LEVEL } from './jvm-build.js';
+import { EPILOGUE, EPILOGUE_CLUES, MAVEN_LEVEL, routineOfBuild } from './jvm-build.js';
 
 // `[ERROR] /src/Cart.java:[3,24] cannot find symbol`
 const IN_MAVEN =
@@ -25,10 +25,11 @@ export const javac: Format = {
     const printed = [...matching(marks, IN_MAVEN), ...matching(marks, PLAIN)]
       .sort((a, b) => a.at - b.at)
       .map((opening) => readError(lines, bare, opening));
+    if (printed.length === 0) return undefined;
     return compilerReport(printed, {
       totals: matching(marks, TOTAL).map(totalOf),
       closings: matching(marks, EPILOGUE),
-      explained: epilogues(lines, marks),
+      explained: routineOfBuild(lines, marks),
     });
   },
 };
@@ -42,5 +43,8 @@ function readError(lines: Lines, bare: Lines, opening: Match): Diagnostic {
   });
   // Only the underline tells two like errors on one line apart.
   if (hasSource) opening.groups.column ??= String(underline.length - indentOf(bare.at(opening.at) ?? ''));
-  return { opening, body };
+  // `cannot find symbol` says which on a line of its own.
+  const symbol = matching(body, /^\s*symbol *: +(?<symbol>.+)/)[0]?.groups.symbol;
+  const { message } = opening.groups;
+  return symbol ? { opening, body, message: `${message}: ${symbol}`, kindKey: message } : { opening, body };
 }

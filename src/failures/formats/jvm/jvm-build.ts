@@ -1,7 +1,7 @@
 import type { LineRange } from '../../failure.js';
 import type { Lines } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { matching, type Row, rowsFrom, spanOf, withoutPrefix } from '../rows.js';
+import { around, matching, type Row, rowsFrom, rowsLike, spanOf, withoutPrefix } from '../rows.js';
 
 /** Maven's `[ERROR] `, perhaps after a time. */
 export const MAVEN_LEVEL = /^(?:[\d:.,]{8,12} )?\[(?:INFO|WARN|WARNING|ERROR)\] ?/;
@@ -13,7 +13,7 @@ export const EPILOGUE_CLUES = ['execute goal', 'FAILURE: Build'];
 
 const ADVICE = anyOf(
   // Maven
-  /^$|^-> \[Help|^\[Help \d\]|^Please refer to|^See .* for the individual test|^See dump files/,
+  /^$|^\[Help \d\]|^Please refer to|^See .* for the individual test|^See dump files/,
   /^To see the full stack|^Re-run Maven|^For more information about the errors|^After correcting|^ +mvn /,
   // Gradle
   /^\* (?:What went wrong|Try):|^\* Get more help|^> Run with |^Run with --|^> Get more help|^> Check your code/,
@@ -25,13 +25,22 @@ const ADVICE = anyOf(
 );
 const KNOWN_CAUSE = /There are test failures|Compilation failure|^FAILURE/;
 
-/** The lines of those epilogues, up to the first that says something new. */
-export function epilogues(lines: Lines, marks: Row[]): LineRange[] {
+const ROUTINE = anyOf(
+  /^\[INFO\]|^\[(?:WARNING|ERROR)\](?: COMPILATION ERROR :)?$|^(?:Download(?:ing|ed)?|Progress \()/,
+  /^> Task \S+(?: [A-Z]+-[A-Z-]+| SKIPPED)?$|^BUILD FAILED in |^\d+ actionable tasks?:/,
+  /^Deprecated Gradle features|^You can use '--warning-mode|^For more on this, please refer/,
+);
+/** Maven goes on with this after repeating the compiler's errors. */
+const HELP = /\[ERROR\] -> \[Help 1\]$/;
+
+/** What is no news once the failures are read: the build's progress, and its epilogue up to a line that says more. */
+export function routineOfBuild(lines: Lines, marks: Row[]): LineRange[] {
   const bare = withoutPrefix(lines, MAVEN_LEVEL);
-  return matching(matching(marks, EPILOGUE), KNOWN_CAUSE).map((mark) =>
-    spanOf(
-      mark,
-      rowsFrom(bare, mark.at + 1, (text) => ADVICE.test(text) && !EPILOGUE.test(text)),
-    ),
-  );
+  const routine = rowsLike(lines, anyOf(ROUTINE, HELP), around(marks.map(({ at }) => at)));
+  const epilogues = [...matching(matching(marks, EPILOGUE), KNOWN_CAUSE), ...matching(routine, HELP)];
+  const isAdvice = (text: string) => ADVICE.test(text) && !EPILOGUE.test(text);
+  return [
+    ...routine.map((row) => spanOf(row)),
+    ...epilogues.map((row) => spanOf(row, rowsFrom(bare, row.at + 1, isAdvice))),
+  ];
 }

@@ -2,7 +2,7 @@ import { compilerReport } from '../diagnostics.js';
 import type { Format } from '../format.js';
 import { anyOf } from '../pattern.js';
 import { matching, rowsAt, rowsFrom } from '../rows.js';
-import { EPILOGUE, EPILOGUE_CLUES, epilogues } from './jvm-build.js';
+import { EPILOGUE, EPILOGUE_CLUES, routineOfBuild } from './jvm-build.js';
 
 // `e: file:///src/Cart.kt:21:14 Unresolved reference 'Item'.`; before 1.8, `e: /src/Cart.kt: (21, 14): …`.
 const ERROR =
@@ -21,9 +21,10 @@ export const kotlin: Format = {
       opening,
       body: rowsFrom(lines, opening.at + 1, (text) => CANDIDATE.test(text)),
     }));
+    if (printed.length === 0) return undefined;
     return compilerReport(printed, {
       closings: matching(marks, EPILOGUE),
-      explained: epilogues(lines, marks),
+      explained: routineOfBuild(lines, marks),
     });
   },
 };

@@ -4,7 +4,7 @@ import type { Format, Lines, ReportedFailure } from '../format.js';
 import { after, anyOf } from '../pattern.js';
 import { distinct, groupBy, matching, type Row, rowsAt, rowsFrom, spanOf, withoutPrefix } from '../rows.js';
 import { runsOf, testReport, totalOf } from '../tally.js';
-import { EPILOGUE, EPILOGUE_CLUES, epilogues, MAVEN_LEVEL } from './jvm-build.js';
+import { EPILOGUE, EPILOGUE_CLUES, MAVEN_LEVEL, routineOfBuild } from './jvm-build.js';
 import { readJvmTrace } from './jvm-trace.js';
 import { keyOf, readSummary } from './surefire-summary.js';
 
@@ -40,7 +40,7 @@ export const surefire: Format = {
     return testReport(
       failures,
       matching(marks, TOTAL).map(totalOf),
-      failures.length > 0 ? [...explained, ...epilogues(lines, marks)] : explained,
+      failures.length > 0 ? [...explained, ...routineOfBuild(lines, marks)] : explained,
       TOTAL.test(lastTests) && matching(marks, CRASH).length === 0,
     );
   },

@@ -1,3 +1,4 @@
+import type { LineRange } from '../../failure.js';
 import { type Account, failureOf, gistOf, placesIn } from '../account.js';
 import { UNDERLINE } from '../diagnostics.js';
 import type { Format, Lines, ReportedFailure } from '../format.js';
@@ -13,6 +14,7 @@ import {
   rowsUntil,
   spanOf,
 } from '../rows.js';
+import { lastMatch, rowsBefore } from '../runs.js';
 import { testReport, totalOf } from '../tally.js';
 import { ownRubyFrames, RUBY_FRAME } from './ruby-frames.js';
 
@@ -58,11 +60,24 @@ export const rspec: Format = {
       (timed.length > 0 ? timed : totals).map(totalOf),
       [
         ...[...reruns, ...matching(marks, PROGRESS)].map((row) => spanOf(row)),
+        ...(reruns[0] ? rowsBefore(lines, /^Failed examples:$/, reruns[0].at, reruns[0].at - 2) : []),
+        ...(headings[0] && totals.length > 0 ? progressAbove(lines, headings[0].at) : []),
         ...matching(marks, PENDING).map((row) => spanOf(row, rowsFrom(lines, row.at + 1, indented(row)))),
       ],
     );
   },
 };
+
+/** The titles or dots of the examples that ran, with what they printed. */
+function progressAbove(lines: Lines, headingAt: number): LineRange[] {
+  const start = lastMatch(
+    lines,
+    /^Randomized with seed|^Run options:|^(?:\S+ ){1,4}\S*rspec\b(?!-)/,
+    0,
+    headingAt,
+  );
+  return rowsBefore(lines, /^ {2,}\w|^[.F*]+$/, headingAt, start ?? 0);
+}
 
 function failureOfRerun(row: Match): ReportedFailure {
   return failureOf(spanOf(row), { name: partOf(row, 'name'), place: placesIn([row], RERUN)[0] });

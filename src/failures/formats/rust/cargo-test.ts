@@ -6,6 +6,7 @@ import { type Match, matching, partOf, type Row, rowsAt, rowsFrom, rowsLike, spa
 import { runsOf, testReport, totalOf } from '../tally.js';
 import { NEXTEST_STATUS, nextest } from './nextest.js';
 import { END_OF_PANIC, PANIC, readRustFailure } from './rust-panic.js';
+import { rustWarnings } from './rustc.js';
 
 const START = /^running \d+ tests?$/;
 const FAILED = /^test (?<name>.+?)(?: - should panic| - compile(?: fail)?)? \.\.\. FAILED$/;
@@ -42,7 +43,13 @@ export const cargoTest: Format = {
     const isWhole = matching(marks, START).length <= totals.length;
     // After a crash, the line that says how to rerun is the one that names the binary.
     const reruns = isWhole && failures.length > 0 ? matching(marks, RERUN).map((row) => spanOf(row)) : [];
-    return testReport(failures, totals, [...runs.flatMap((run) => run.explained), ...reruns], isWhole);
+    const warnings = failures.length > 0 ? rustWarnings(lines, landmarks) : [];
+    return testReport(
+      failures,
+      totals,
+      [...runs.flatMap((run) => run.explained), ...reruns, ...warnings],
+      isWhole,
+    );
   },
 };
 

@@ -5,6 +5,7 @@ import { anyOf } from '../pattern.js';
 import { matching, partOf, rowsAt, rowsFrom, spanOf } from '../rows.js';
 import { testReport } from '../tally.js';
 import { readRustFailure } from './rust-panic.js';
+import { rustWarnings } from './rustc.js';
 
 // `        FAIL [   0.068s] (2/5) shop tests::parses`
 export const NEXTEST_STATUS =
@@ -48,6 +49,7 @@ export const nextest: Format = {
       const counts = [...text.matchAll(/ (\d+) (?:failed|exec failed|timed out)/g)];
       return { at, failed: counts.reduce((sum, [, count]) => sum + Number(count), 0) };
     });
-    return testReport([...failures.values()], totals, explained);
+    const warnings = failures.size > 0 ? rustWarnings(lines, landmarks) : [];
+    return testReport([...failures.values()], totals, [...explained, ...warnings]);
   },
 };

@@ -1,3 +1,4 @@
+import type { LineRange } from '../../failure.js';
 import { compilerReport, type Diagnostic } from '../diagnostics.js';
 import type { Format, Lines } from '../format.js';
 import { anyOf } from '../pattern.js';
@@ -26,18 +27,23 @@ export const rustc: Format = {
       ...matching(marks, SHORT).map((opening) => ({ opening })),
     ];
     if (printed.length === 0) return undefined;
-    const warnings = rowsLike(lines, WARNING, around(landmarks)).map((row) =>
-      spanOf(row, bodyOf(lines, row)),
-    );
     return compilerReport(printed, {
       totals: matching(marks, TOTAL).map((row) =>
         totalOf({ ...row, groups: { failed: row.groups.failed ?? '1' } }),
       ),
       closings: matching(marks, CLOSING),
-      explained: [...warnings, ...matching(marks, ADVICE).map((row) => spanOf(row))],
+      explained: [...rustWarnings(lines, landmarks), ...matching(marks, ADVICE).map((row) => spanOf(row))],
     });
   },
 };
+
+/** Warnings are no news beside an error or a failed test. */
+export function rustWarnings(lines: Lines, landmarks: number[]): LineRange[] {
+  return rowsLike(lines, WARNING, around(landmarks)).flatMap((row) => {
+    const body = bodyOf(lines, row);
+    return body.length > 0 || / generated \d+ warning/.test(row.text) ? spanOf(row, body) : [];
+  });
+}
 
 function bodyOf(lines: Lines, opening: Row): Row[] {
   return rowsFrom(lines, opening.at + 1, (text) => BODY.test(text));
