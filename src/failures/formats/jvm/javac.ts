@@ -46,5 +46,6 @@ function readError(lines: Lines, bare: Lines, opening: Match): Diagnostic {
   // `cannot find symbol` says which on a line of its own.
   const symbol = matching(body, /^\s*symbol *: +(?<symbol>.+)/)[0]?.groups.symbol;
   const { message } = opening.groups;
-  return symbol ? { opening, body, message: `${message}: ${symbol}`, kindKey: message } : { opening, body };
+  // Each missing package or mismatched type needs its own fix, so the names in a message are part of its kind.
+  return { opening, body, message: symbol && `${message}: ${symbol}`, kindKey: message };
 }

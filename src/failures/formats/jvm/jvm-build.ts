@@ -23,11 +23,12 @@ const ADVICE = anyOf(
   // The build tool's own trace, under `-e` or `--stacktrace`
   /^\* Exception is:|^(?:Caused by: )?org\.(?:apache\.maven|gradle|jetbrains)\.\S+(?:Exec\w+|Compil\w+|Fail\w+|Verif\w+):|^\s+(?:at |\.\.\. \d)/,
 );
-const KNOWN_CAUSE = /There are test failures|Compilation failure|^FAILURE/;
+const KNOWN_CAUSE = /There are test failures|Compilation failure|surefire.*:$|^FAILURE/;
 
 const ROUTINE = anyOf(
   /^\[INFO\]|^\[(?:WARNING|ERROR)\](?: COMPILATION ERROR :)?$|^(?:Download(?:ing|ed)?|Progress \()/,
   /^> Task \S+(?: [A-Z]+-[A-Z-]+| SKIPPED)?$|^BUILD FAILED in |^\d+ actionable tasks?:/,
+  /^\[WARNING\] (?:Plugin validation issues|For more or less details| \* \S+$)/,
   /^Deprecated Gradle features|^You can use '--warning-mode|^For more on this, please refer/,
 );
 /** Maven goes on with this after repeating the compiler's errors. */

@@ -10,6 +10,8 @@ const CAUSE = /^\s*Caused by:/;
 const END_OF_MESSAGE = anyOf(FRAME, CAUSE);
 // Code under the test's own `com.shop.` is the project's. Some owners have many projects.
 const ROOT = /^(?:(?:org\.apache|org\.eclipse|com\.google|\w+\.github)\.[a-z]\w*\.|(?:[a-z]\w*\.){1,2})/;
+// Here a name is what tells kinds apart: a bare `java.lang.NullPointerException`, or the class that is missing.
+const OWN_KIND = /^[\w.$]+$|^java\.lang\.(?:NoClassDefFound|ClassNotFound|NoSuchMethod|NoSuchField).*/;
 const TEST_FILE = /(?:Tests?|TestCase|Spec|IT)\.\w+:/;
 const LIBRARY =
   /^(?:javax?|jakarta|jdk|sun|com\.sun|kotlinx?|scala|groovy|junit|android|androidx|io\.(?:kotest|mockk)|org\.(?:junit|testng|opentest4j|assertj|hamcrest|mockito|spockframework|robolectric|springframework|hibernate|gradle|apache|codehaus))\./;
@@ -32,8 +34,7 @@ export function readJvmTrace(rows: Row[], testClass: string): Account {
   const [wording] = head && /^\s*[\w.$]+:$/.test(head.text) ? rest : [];
   return {
     message: wording ? { at: wording.at, text: `${head?.text} ${wording.text.trim()}` } : message,
-    // A bare `java.lang.NullPointerException` would pass for a name, and all such for one kind.
-    kindKey: /^\s*([\w.$]+)$/.exec(message?.text ?? '')?.[1],
+    kindKey: OWN_KIND.exec(message?.text.trim() ?? '')?.[0],
     place: short ?? placesIn([...inTest, ...matching(own, TEST_FILE), ...own], FRAME)[0],
     details: [wording && head, ...gistOf(rest), ...cause, ...fewFrames(placesIn(own, FRAME)), causeFrame],
   };

@@ -7,5 +7,8 @@ const LIBRARY = /\/(?:gems|lib\/ruby|vendor\/bundle)\/|^<internal|(?:^|\/)bin\/\
 
 /** The project's own frames of a Ruby backtrace. */
 export function ownRubyFrames(rows: Row[]): Place[] {
-  return fewFrames(placesIn(rows, RUBY_FRAME).filter(({ file }) => !LIBRARY.test(file)));
+  const own = placesIn(rows, RUBY_FRAME).filter(({ file }) => !LIBRARY.test(file));
+  // Beyond the test are only the hooks around it.
+  const test = own.findLastIndex(({ file }) => /_(?:spec|test)\.rb$/.test(file));
+  return fewFrames(test < 0 ? own : own.slice(0, test + 1));
 }
