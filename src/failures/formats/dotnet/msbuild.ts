@@ -14,7 +14,7 @@ const TOTAL = /^ +(?<failed>\d+) Error\(s\)$|^Build failed with (?<errors>\d+) e
 /** The compilers under MSBuild: C#, F#, Visual Basic and MSVC. */
 export const msbuild: Format = {
   name: 'msbuild',
-  clues: ['error'],
+  clues: [': error ', 'fatal error ', 'error\x1b', 'error(s)'],
   landmark: anyOf(ERROR, TOTAL),
   read(lines, landmarks) {
     const marks = rowsAt(lines, landmarks);

@@ -14,7 +14,7 @@ const FRAME =
 
 export const exunit: Format = {
   name: 'exunit',
-  clues: [') test ', ') doctest ', ') property ', ' failure'],
+  clues: [') test ', ') doctest ', ') property ', '1 failure', ' failures'],
   landmark: anyOf(OPENING, TOTAL),
   read(lines, landmarks) {
     const marks = rowsAt(lines, landmarks);

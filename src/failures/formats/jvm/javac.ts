@@ -17,7 +17,8 @@ const NOTE = /^(?:\s+\S|(?:symbol|location|required|found|reason) *:)/;
 
 export const javac: Format = {
   name: 'javac',
-  clues: ['error', ...EPILOGUE_CLUES],
+  // `ava:[` is `.java:[`, less the start that every frame of a trace shares.
+  clues: [': error: ', 'ava:[', '1 error', ' errors', ...EPILOGUE_CLUES],
   landmark: anyOf(IN_MAVEN, PLAIN, TOTAL, EPILOGUE),
   read(lines, landmarks) {
     const marks = rowsAt(lines, landmarks);

@@ -13,7 +13,7 @@ const CANDIDATE =
 
 export const kotlin: Format = {
   name: 'kotlin',
-  clues: ['file:/', '.kt: (', '.kts: (', '[ksp]', ...EPILOGUE_CLUES],
+  clues: ['e: file:', '] file:', '.kt: (', '.kts: (', '[ksp]', ...EPILOGUE_CLUES],
   landmark: anyOf(ERROR, EPILOGUE),
   read(lines, landmarks) {
     const marks = rowsAt(lines, landmarks);

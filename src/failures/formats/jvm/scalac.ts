@@ -14,7 +14,7 @@ const LANDMARK = anyOf(SCALA_2, SCALA_3, CLOSING);
 /** The Scala compiler under sbt. */
 export const scalac: Format = {
   name: 'scalac',
-  clues: ['error'],
+  clues: ['[error]', 'error\x1b'],
   landmark: LANDMARK,
   read(lines, landmarks) {
     const marks = rowsAt(lines, landmarks);

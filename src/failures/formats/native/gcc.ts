@@ -18,7 +18,16 @@ const CLOSING =
 /** gcc and clang, and all that write errors as they do, such as swiftc and mypy. */
 export const gcc: Format = {
   name: 'gcc',
-  clues: ['error', 'compilation terminated', ': *** ', 'ninja: ', ' FAILED **'],
+  clues: [
+    'error:',
+    ' generated.',
+    ' error in ',
+    ' errors in ',
+    'compilation terminated',
+    ': *** ',
+    'ninja: ',
+    ' FAILED **',
+  ],
   landmark: anyOf(ERROR, CLOSING),
   read(lines, landmarks) {
     const marks = rowsAt(lines, landmarks);

@@ -14,7 +14,8 @@ const CLOSING = /ld returned \d+ exit status|linker command failed/;
 export const linker: Format = {
   name: 'linker',
   clues: [
-    'undefined ',
+    'undefined reference',
+    'undefined symbol',
     'multiple definition',
     'duplicate symbol',
     'cannot find -l',

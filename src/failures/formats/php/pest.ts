@@ -15,7 +15,7 @@ const END = anyOf(OPENING, TOTAL, /^ *─{10}/);
 /** Pest and `php artisan test`, which share a printer. */
 export const pest: Format = {
   name: 'pest',
-  clues: ['FAILED', 'Tests:', '• Tests'],
+  clues: [' FAILED ', 'Tests:', '• Tests'],
   landmark: anyOf(OPENING, TOTAL),
   read(lines, landmarks) {
     const marks = rowsAt(lines, landmarks);

@@ -28,7 +28,7 @@ const FRAME = /^(?<file>(?:\w:|phar:|phpvfscomposer:)?[^\s:]*[/\\][^:]+):(?<line
 
 export const phpunit: Format = {
   name: 'phpunit',
-  clues: ['There w', ' triggered ', 'assertion', ' ✘ '],
+  clues: ['There w', ' triggered ', 'Assertions: ', ' assertion)', ' assertions)', ' ✘ '],
   landmark: anyOf(SECTION, TOTAL, TESTDOX),
   read(lines, landmarks) {
     const marks = rowsAt(lines, landmarks);

@@ -29,7 +29,7 @@ const END = anyOf(OPENING, REPORTED, TOTAL, RERUN, /^ *\d+\) Skipped:$/);
 
 export const minitest: Format = {
   name: 'minitest',
-  clues: ['failure', 'error', 'FAIL ', ' s = '],
+  clues: ['Failure:', 'Error:', ' assertions, ', '#test_', ' s = '],
   landmark: anyOf(OPENING, REPORTED, TOTAL, PROGRESS),
   read(lines, landmarks) {
     const marks = rowsAt(lines, landmarks);

@@ -30,7 +30,17 @@ const PROGRESS = / \(FAILED - \d+\)$/;
 
 export const rspec: Format = {
   name: 'rspec',
-  clues: ['failure', 'pending', 'An error occurred', 'While loading', 'rspec ', '(FAILED - '],
+  clues: [
+    'Failure/Error',
+    '1 failure',
+    ' failures',
+    'Pending:',
+    'Expected pending',
+    'An error occurred',
+    'While loading',
+    'rspec ',
+    '(FAILED - ',
+  ],
   landmark: anyOf(LEAD, OUTSIDE, PENDING, RERUN, TOTAL, PROGRESS),
   read(lines, landmarks) {
     const marks = rowsAt(lines, landmarks);

@@ -21,8 +21,9 @@ const END_OF_OUTPUT = anyOf(OUTPUT, LIST, TOTAL, START);
 export const cargoTest: Format = {
   name: 'cargo test',
   clues: [
-    'running ',
-    'FAILED',
+    ...[' test', ' tests'].flatMap((end) => [`${end}\n`, `${end}\r`]),
+    '... FAILED',
+    'FAILED\x1b',
     'stdout ----',
     'failures:',
     'test result',

@@ -23,8 +23,20 @@ const FRAMING =
 
 export const nextest: Format = {
   name: 'nextest',
-  // A duration is padded to eight characters: `[   0.068s]`.
-  clues: [' [   ', ...[1, 2, 3, 4, 5, 6, 7, 8, 9].map((digit) => ` [  ${digit}`), 'TIMEOUT'],
+  // The first is the padding of a short duration, `[   0.068s]`, whatever the status.
+  clues: [
+    ' [   ',
+    'PASS [',
+    'FAIL [',
+    'FAIL\x1b',
+    'TIMEOUT [',
+    'TIMEOUT\x1b',
+    'SIGSEGV',
+    'SIGABRT',
+    'SIGKILL',
+    'FLAKY ',
+    ' run: ',
+  ],
   landmark: anyOf(NEXTEST_STATUS, TOTAL),
   read(lines, landmarks) {
     const marks = rowsAt(lines, landmarks);

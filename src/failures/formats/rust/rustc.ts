@@ -18,7 +18,7 @@ const BODY = /^(?: *\d+ +[|+~-]| +(?:[|=]|-->|:::)| {6}|(?:help|note): |\.\.\.)/
 /** The Rust compiler, and Clippy. */
 export const rustc: Format = {
   name: 'rustc',
-  clues: ['error'],
+  clues: ['error:', 'error[E', 'error\x1b', 'rustc --explain', 'detailed explanations'],
   landmark: anyOf(ERROR, SHORT, ADVICE),
   read(lines, landmarks) {
     const marks = rowsAt(lines, landmarks);
