@@ -1,6 +1,9 @@
 import { listProcesses, withDescendants } from '../capture/process-tree.js';
+import { SpillError } from '../errors.js';
 import type { Settings } from '../settings/settings.js';
+import { storeCommand } from '../store/hints.js';
 import { readJournal } from '../store/journal.js';
+import { idOf } from '../store/layout.js';
 import { isReadable, type OutputLocation } from '../store/location.js';
 import { isOwnerHere, type Owner } from '../store/owner.js';
 import { resolveRef } from '../store/refs.js';
@@ -15,7 +18,13 @@ const MAX_RUNS_SEARCHED = 200;
  * last, so that a `curl` between starting a server and stopping it does not take its place.
  */
 export function resolveRun(ref: string | undefined, settings: Settings): OutputLocation {
-  return (ref === undefined && backgroundRuns(settings)[0]?.location) || resolveRef(ref, settings);
+  const location = (ref === undefined && backgroundRuns(settings)[0]?.location) || resolveRef(ref, settings);
+  const record = readSidecar(location.folder.pathOf(location.file));
+  if (record?.state !== 'running' || !enclosesUs(record.owner)) return location;
+  throw new SpillError(
+    'UNKNOWN_REF',
+    `${idOf(location.file)} is the run that this command is a part of. \`${storeCommand(settings, 'list')}\` shows the others.`,
+  );
 }
 
 /** The session's runs that were detached or are still running, the latest to start first. */
@@ -37,7 +46,7 @@ export function backgroundRuns(settings: Settings): { location: OutputLocation; 
 }
 
 /** An agent's hook wraps `spill wait && curl …` in a run of its own, which would wait for itself. */
-export function enclosesUs(owner: Owner | undefined): boolean {
+function enclosesUs(owner: Owner | undefined): boolean {
   if (!owner?.role || !isOwnerHere(owner, Date.now())) return false;
   return withDescendants([owner.pid], listProcesses()).has(process.pid);
 }

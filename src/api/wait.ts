@@ -1,5 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { excerptReply, type Reply } from '../capture/reply.js';
-import { SpillError } from '../errors.js';
 import { asBasicPatterns } from '../grep/basic-pattern.js';
 import { checkPatterns, type PatternOptions, toExpression } from '../grep/pattern.js';
 import { Search } from '../grep/search.js';
@@ -10,7 +10,7 @@ import { parseDuration, type Quantity } from '../settings/quantities.js';
 import { resolveSettings, type Settings } from '../settings/settings.js';
 import type { StoredOutput } from '../store/stored-output.js';
 import { oneLine } from '../text/format.js';
-import { enclosesUs, resolveRun } from './background-run.js';
+import { resolveRun } from './background-run.js';
 import { matchReply, timeoutReply, type WaitProgress } from './wait-replies.js';
 
 export interface WaitOptions extends FrameOptions, Pick<PatternOptions, 'ignoreCase' | 'fixedStrings'> {
@@ -28,6 +28,8 @@ export type WaitResult = (Reply & { reason: 'ended' }) | WaitProgress;
 
 /** A line without its LF may be a prompt, or half of a line. It counts once nothing has been added for this long. */
 const UNFINISHED_LINE_MS = 40;
+/** Each search starts ripgrep, so a command that never pauses is searched only this often. */
+const SEARCH_EVERY_MS = 50;
 
 /** Waits until a run ends, a line of it matches, or the time is up. With no ref, for the latest background run. */
 export async function wait(ref?: string, options: WaitOptions = {}): Promise<WaitResult> {
@@ -39,13 +41,7 @@ export async function wait(ref?: string, options: WaitOptions = {}): Promise<Wai
   const finder = patterns && new LineFinder(expressionOf(patterns, options), offset);
   const growing = new GrowingOutput(resolveRun(ref, settings), settings);
   try {
-    const { view, record } = growing.soFar();
-    if (record.state === 'running' && enclosesUs(record.owner))
-      throw new SpillError(
-        'INVALID_OPTION',
-        'that run is the one that this wait is a part of. Name another.',
-      );
-    const firstNewLine = options.offset === undefined ? finishedLines(view) + 1 : offset;
+    const firstNewLine = options.offset === undefined ? finishedLines(growing.soFar().view) + 1 : offset;
     const reply = () => {
       const output = growing.scanned();
       return { output, frame: new OutputFrame(output, settings, options), patterns, options };
@@ -59,6 +55,7 @@ export async function wait(ref?: string, options: WaitOptions = {}): Promise<Wai
       if (isLate) return timeoutReply(reply(), firstNewLine);
       const limitMs = finder?.hasUnfinishedLine ? UNFINISHED_LINE_MS : deadlineMs - performance.now();
       await growing.change(limitMs, options.signal);
+      await finder?.rest();
     }
   } finally {
     growing.close();
@@ -82,6 +79,11 @@ class LineFinder {
   constructor(expression: string, fromLine: number) {
     this.expression = expression;
     this.fromLine = fromLine;
+  }
+
+  async rest(): Promise<void> {
+    const leftMs = this.searched.atMs + SEARCH_EVERY_MS - performance.now();
+    if (leftMs > 0) await sleep(leftMs);
   }
 
   /** The first look runs even on an empty output, so that a bad pattern is reported at once. */

@@ -228,3 +228,13 @@ test('a wait inside a run of its own finds the detached run, and not itself', as
   const { box } = await detached('exit 6');
   expect((await box.spill(['-c', 'sleep 0.1; spill wait; exit $?'])).exitCode).toBe(6);
 });
+
+test.each(['wait', 'stop', 'read --follow'])('%s refuses the run that it is a part of', async (command) => {
+  const { exitCode, stderr } = await sandbox().spill([
+    '--call',
+    'outer',
+    '-c',
+    `sleep 0.1; spill ${command} outer`,
+  ]);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('is a part of')]);
+});
