@@ -1,18 +1,22 @@
-import { countNewlines } from '../../text/line-index.js';
-import { lineBlocks } from '../../text/source.js';
+import type { Span } from '../../text/long-line.js';
+import { type Block, type ByteSource, LF, lineBlocks } from '../../text/source.js';
 import { StemSearch } from '../../text/stem-search.js';
-import type { View } from '../../text/view.js';
-import type { LineRange } from '../failure.js';
 import { spellingsOf } from './mend.js';
 
 const STEM_BYTES = 5;
 /** Clears the bit that tells a letter's case. */
 const CASELESS = 0xdf;
+/** A flood of lines with clues would take seconds. Past this many, only the end of the output is searched. */
+const MAX_VISITED_LINES = 100_000;
+const CLOSING_BYTES = 2 * 1024 * 1024;
 
 interface Clue<Owner> {
   bytes: Buffer;
-  owner: Owner;
+  owners: Owner[];
 }
+
+/** `line` is a span of the block's bytes. */
+type Visit<Owner> = (block: Block, line: Span, owners: Set<Owner>) => void;
 
 /** Finds the lines that hold any of many clues, in one pass over raw bytes that decodes nothing. */
 export class ClueSearch<Owner extends { clues: string[] }> {
@@ -20,42 +24,67 @@ export class ClueSearch<Owner extends { clues: string[] }> {
   private readonly stems: StemSearch;
 
   constructor(owners: Owner[]) {
+    const byText = new Map<string, Owner[]>();
+    for (const owner of owners)
+      for (const text of owner.clues.flatMap(spellingsOf))
+        if (!byText.get(text)?.push(owner)) byText.set(text, [owner]);
     const stems: Buffer[] = [];
-    for (const owner of owners) {
-      for (const text of owner.clues.flatMap(spellingsOf)) {
-        const bytes = Buffer.from(text);
-        const key = keyAt(bytes, 0);
-        this.byKey.set(key, [...(this.byKey.get(key) ?? []), { bytes, owner }]);
-        // Without its case bit, no byte is one of the wildcards of a stem.
-        stems.push(Buffer.from(bytes.subarray(0, STEM_BYTES).map((byte) => byte & CASELESS)));
-      }
-    }
+    byText.forEach((sharers, text) => {
+      const bytes = Buffer.from(text);
+      // Without its case bit, no byte is one of a stem's wildcards either.
+      for (let at = 0; at < bytes.length; at++) (bytes[at] as number) &= CASELESS;
+      const clue = { bytes, owners: sharers };
+      if (!this.byKey.get(keyAt(bytes, 0))?.push(clue)) this.byKey.set(keyAt(bytes, 0), [clue]);
+      stems.push(bytes.subarray(0, STEM_BYTES));
+    });
     this.stems = new StemSearch(stems, '');
   }
 
-  /** Visits in the order of the output. A line comes again for each clue in it. */
-  run(view: View, range: LineRange, visit: (line: number, owner: Owner) => void): void {
-    const start = view.span(range.first).start;
-    const end = Math.min(view.source.size, view.span(range.last).end + 1);
-    for (const { bytes, offset } of lineBlocks(view.source, start, end)) {
-      let line = 0;
-      let countedTo = 0;
-      for (const at of this.stems.find(bytes)) {
-        const clues = this.byKey.get(keyAt(bytes, at));
-        if (!clues) continue;
-        for (const clue of clues) {
-          if (!standsAt(bytes, at, clue.bytes)) continue;
-          line = line === 0 ? view.lineAt(offset + at) : line + countNewlines(bytes, countedTo, at);
-          countedTo = at;
-          visit(line, clue.owner);
+  /** Visits each such line once, in order, with the owners of its clues. False if some bytes went unsearched. */
+  run(source: ByteSource, { start, end }: Span, visit: Visit<Owner>): boolean {
+    let visited = 0;
+    let isComplete = true;
+    for (const block of lineBlocks(source, start, end)) {
+      if (visited > MAX_VISITED_LINES && block.offset < end - CLOSING_BYTES) isComplete = false;
+      else visited += this.searchBlock(block, visit);
+    }
+    return isComplete;
+  }
+
+  private searchBlock(block: Block, visit: Visit<Owner>): number {
+    const { bytes } = block;
+    const offsets = this.stems.find(bytes);
+    let owners = new Set<Owner>();
+    let line = { start: 0, end: -1 };
+    let lines = 0;
+    // Iterators are slow until V8 has optimised a loop, and most outputs end before it has.
+    for (let index = 0; index < offsets.length; index++) {
+      const at = offsets[index] as number;
+      const clues = this.byKey.get(keyAt(bytes, at));
+      for (let next = 0; clues && next < clues.length; next++) {
+        const clue = clues[next] as Clue<Owner>;
+        if (!standsAt(bytes, at, clue.bytes)) continue;
+        if (at > line.end) {
+          if (lines++ > 0) visit(block, line, owners);
+          line = lineAround(bytes, at);
+          owners = new Set();
         }
+        for (let owner = 0; owner < clue.owners.length; owner++) owners.add(clue.owners[owner] as Owner);
       }
     }
+    if (lines > 0) visit(block, line, owners);
+    return lines;
   }
+}
+
+function lineAround(bytes: Buffer, at: number): Span {
+  const end = bytes.indexOf(LF, at);
+  return { start: at === 0 ? 0 : bytes.lastIndexOf(LF, at - 1) + 1, end: end < 0 ? bytes.length : end };
 }
 
 /** Three bytes tell most clues apart, and make a small integer. */
 function keyAt(bytes: Buffer, at: number): number {
+  if (at + STEM_BYTES > bytes.length) return -1;
   const word = (bytes[at] as number) | ((bytes[at + 2] as number) << 8) | ((bytes[at + 4] as number) << 16);
   return word & 0xdfdfdf;
 }
@@ -63,6 +92,6 @@ function keyAt(bytes: Buffer, at: number): number {
 function standsAt(bytes: Buffer, start: number, clue: Buffer): boolean {
   if (start + clue.length > bytes.length) return false;
   for (let at = clue.length - 1; at >= 0; at--)
-    if ((((bytes[start + at] as number) ^ (clue[at] as number)) & CASELESS) !== 0) return false;
+    if (((bytes[start + at] as number) & CASELESS) !== clue[at]) return false;
   return true;
 }

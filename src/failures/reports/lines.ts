@@ -37,6 +37,11 @@ export class PagedLines {
     return page[(line - 1) % PAGE_LINES] ?? '';
   }
 
+  /** The same from a line's bytes, which spares reading its page. Undefined for a long line. */
+  decode(raw: Buffer): string | undefined {
+    return raw.length > MAX_LINE_LENGTH ? undefined : mend(this.cleaner.clean(raw).toString()).trimEnd();
+  }
+
   /** The whole of a line, however long, without its lane's prefix. */
   *pieces(line: number): Generator<string> {
     const { start, end } = this.view.span(line);

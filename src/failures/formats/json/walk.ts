@@ -24,7 +24,7 @@ const WHOLE_LINE_LENGTH = 1000;
 const MAX_STRING_LENGTH = 64 * 1024;
 const MAX_DEPTH = 200;
 const MAX_MEMBERS = 20;
-const TOKEN = /[ \t\n,:]*(?:["{}[\]]|[\w.+-]+|$)/y;
+const SCALAR = /[\w.+-]+/y;
 
 /**
  * Reads the JSON value that starts on a line. `JSON.parse` would hold all of a report in memory, give no line
@@ -74,14 +74,22 @@ export function walkJson(
   /** Returns a token that the next piece will finish, or undefined if this is no JSON. */
   function feed(text: string): string | undefined {
     for (let at = 0; at < text.length && !isWhole; ) {
-      TOKEN.lastIndex = at;
-      if (!TOKEN.test(text) || stack.length > MAX_DEPTH) return undefined;
-      let end = TOKEN.lastIndex;
-      while (at < end && ' \t\n,:'.includes(text[at] as string)) at++;
-      if (at === end) break;
-      if (text[at] === '"') end = endOfString(text, end);
-      if (end < 0) return shortened(text.slice(at));
-      if (end === text.length && /\w|-/.test(text[at] as string)) return text.slice(at);
+      const lead = text[at];
+      if (lead === ' ' || lead === ',' || lead === ':' || lead === '\n' || lead === '\t') {
+        at++;
+        continue;
+      }
+      let end = at + 1;
+      if (lead === '"') {
+        end = endOfString(text, end);
+        if (end < 0) return shortened(text.slice(at));
+      } else if (lead !== '{' && lead !== '}' && lead !== '[' && lead !== ']') {
+        SCALAR.lastIndex = at;
+        if (!SCALAR.test(text)) return undefined;
+        end = SCALAR.lastIndex;
+        if (end === text.length) return end - at < MAX_STRING_LENGTH ? text.slice(at) : undefined;
+      }
+      if (stack.length > MAX_DEPTH) return undefined;
       take(text.slice(at, end));
       at = end;
     }
@@ -94,7 +102,7 @@ export function walkJson(
       let rest: string | undefined = '';
       for (const piece of text.length < WHOLE_LINE_LENGTH ? [text] : lines.pieces(position))
         if (rest !== undefined) rest = feed(rest + piece);
-      if (rest === undefined || feed(`${rest}\n`) !== '') break;
+      if (rest === undefined || (rest !== '' && feed(`${rest}\n`) !== '')) break;
     }
   } catch {
     // Another program's line has broken in. What was read until then stands.

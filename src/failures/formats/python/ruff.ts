@@ -17,7 +17,7 @@ export const ruff: Format = {
   read: (lines, landmarks) => joinRuns(landmarks.map((at) => readRun(lines, at))),
 };
 
-const MAX_FAILURES = 40_000;
+const MAX_FAILURES = 20_000;
 
 function readRun(lines: Lines, totals: number): Report | undefined {
   const failures: ReportedFailure[] = [];
