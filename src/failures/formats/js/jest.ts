@@ -99,7 +99,7 @@ function readEntries(lines: Lines, run: number[]): Entry[] {
     if (thrown.file === undefined && row) {
       failure.file = suite.split(' ').at(-1);
       failure.evidence.place = row.at;
-    }
+    } else if (row && !suite.endsWith(thrown.file as string)) failure.evidence.details.push(row.at);
     entries.push({ ...failure, suite, isSuite });
   }
   return entries;

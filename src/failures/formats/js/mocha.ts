@@ -32,7 +32,7 @@ function readRun(lines: Lines, passing: number, lowest: number, limit: number): 
   const stated = countIn(lines.at(failing ?? -1), FAILING);
   const headings: number[] = [];
   for (let at = passing + 1; at <= limit && headings.length < stated; at++)
-    if (lines.at(at)?.startsWith(`  ${headings.length + 1}) `)) headings.push(at);
+    if (lines.at(at)?.startsWith(`  ${headings.length + 1})`)) headings.push(at);
   // Only a blank line shows that no "failing" was cut off.
   const isWhole =
     failing !== undefined || lines.at(passing + (lines.at(passing + 1)?.endsWith(' pending') ? 2 : 1)) === '';
@@ -51,8 +51,9 @@ function readFailure(lines: Lines, first: number, next: number | undefined, limi
   const titles = Array.from({ length: titleEnd - first + 1 }, (_, at) => first + at);
   const name = titles
     .map((at) => trimmed(lines, at))
+    .filter(Boolean)
     .join(' ')
-    .replace(/^\d+\) |:$/g, '');
+    .replace(/^\d+\) ?|:$/g, '');
   const thrown = readJsError(lines, titleEnd + 1, last);
   thrown.evidence.details.push(...titles.slice(0, -1));
   return failedTest(name, thrown, { first, last }, titleEnd);

@@ -8,9 +8,9 @@ export interface Row {
   message?: string;
 }
 
-// pytest 9 reports `SUBFAILED(i=1) id`.
+// pytest 9 reports `SUBFAILED(i=1) id`, and a plugin may add the duration.
 const SUMMARY =
-  /^(FAILED|ERROR|SUBFAIL(?:ED)?(?:[([].*?[)\]])?) (\S+\.\w+(?:::.+| - .*)?|\S+\/\S+(?: - .*)?)$/;
+  /^(FAILED|ERROR|SUBFAIL(?:ED)?(?:[([].*?[)\]])?) (?:\[[\d.]+s\] )?(\S+\.\w+(?:::.+| - .*)?|\S+\/\S+(?: - .*)?)$/;
 /** With `-v`: `id FAILED [ 10%]`, or under xdist `[gw0] [ 10%] FAILED id`. */
 const VERBOSE = /^(\S+::.+?) (?:<- \S+ )?(FAILED|ERROR)(?: +\[[ \d/%]+\])?$/;
 const DISTRIBUTED = /^\[gw\d+\] (?:\[[ \d/%]+\] )?(FAILED|ERROR) (\S.*)$/;

@@ -6,7 +6,7 @@ export const START = /^=+ test session starts =+$/;
 export const TOTALS =
   /^(?:=+ )?(?:no tests ran|\d+ (?:failed|passed|errors?|skipped|deselected|xfailed|xpassed|warnings?)[\w, -]*) in \d[\d.]*(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/;
 const SECTION =
-  /^=+ (FAILURES|ERRORS|PASSES|XFAILURES|XPASSES|short test summary info|warnings summary)(?: \(final\))? =+$/;
+  /^=+ (FAILURES|ERRORS|PASSES|RERUNS|XFAILURES|XPASSES|short test summary info|warnings summary)(?: \(final\))? =+$/;
 /** What plugins and an interruption add after the last traceback. */
 const OTHER_RULE =
   /^(?:={3,} (?:slowest|tests coverage|rerun|snapshot).* ={3,}|!{3,} .+|-{3,} (?:coverage|generated|JSON|snapshot|benchmark).+ -+|-- Docs: .+|_+ coverage: .+)$/i;

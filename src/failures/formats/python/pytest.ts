@@ -16,16 +16,29 @@ export const pytest: Format = {
       '= FAILURES',
       '= ERRORS',
       '= PASSES',
+      '= RERUNS',
       '= short test summary',
       '= warnings summary',
     ],
     // Where a log that lost its start takes up.
     ...['__ test', '__ ERROR'],
-    // The totals end in ` in 0.12s`; their words are on every row of a verbose run too.
-    ...[...'0123456789'].map((digit) => ` in ${digit}`),
+    // The totals end like `12 passed in 0.12s`. A bare "passed" is on every row of a verbose run too.
+    ...[
+      'sed',
+      'failed',
+      'skipped',
+      'deselected',
+      'warning',
+      'warnings',
+      'error',
+      'errors',
+      'ran',
+      'rerun',
+    ].map((word) => `${word} in `),
+    ...['[31m in ', '[32m in ', '[33m in '],
   ],
   landmark: anyOf(
-    /^=+ (?:test session starts|FAILURES|ERRORS|PASSES|short test summary info|warnings summary) =+$|^_+ (?:[Tt]est|ERROR )(?!\S*\.py:).* _+$/,
+    /^=+ (?:test session starts|FAILURES|ERRORS|PASSES|RERUNS|short test summary info|warnings summary) =+$|^_+ (?:[Tt]est|ERROR )(?!\S*\.py:).* _+$/,
     TOTALS,
   ),
   read(lines, landmarks) {
