@@ -1,4 +1,4 @@
-import { closeSync, ftruncateSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, ftruncateSync, mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { MB, writeInput } from './inputs.js';
 import { heading, report } from './report.js';
@@ -9,7 +9,8 @@ const SESSION = 'bench';
 /** Calls each integration as its harness would. They are installed in the rig's own home. */
 export function benchIntegrations(rig: Rig, log: Buffer): void {
   heading('Integrations');
-  rig.once(rig.spill('install', 'claude'));
+  for (const harness of ['claude', 'codex'])
+    rig.once({ ...rig.spill('install', harness), env: { SHELL: '/bin/bash' } });
   const installed = (name: string) => join(rig.env.HOME, '.local/share/spill', name);
   const tasks = rig.path(`claude-${process.getuid?.()}/project/${SESSION}/tasks`);
   mkdirSync(tasks, { recursive: true });
@@ -18,14 +19,7 @@ export function benchIntegrations(rig: Rig, log: Buffer): void {
   const jobsFor = (bytes: number): Record<string, Job> => {
     const text = log.toString('utf8', 0, bytes);
     const file = writeInput(rig.path(`output-${bytes}`), log, bytes);
-    const transcript = rig.path(`transcript-${bytes}.jsonl`);
-    const item = {
-      type: 'CommandExecution',
-      id: 'call',
-      exit_code: 1,
-      aggregated_output: text.slice(-60_000),
-    };
-    writeFileSync(transcript, JSON.stringify({ payload: { item } }));
+    const line = bytes ? `cat ${file}; false` : 'true';
     const hook = (harness: string, payload: object): Job => ({
       argv: [installed('spill'), 'hook', harness],
       input: JSON.stringify({
@@ -38,11 +32,8 @@ export function benchIntegrations(rig: Rig, log: Buffer): void {
     });
     return {
       'Claude Code': {
-        argv: [
-          installed('claude-prefix'),
-          `eval '${bytes ? `cat ${file}; false` : 'true'}' && pwd -P >| cwd`,
-        ],
-        env: { SHELL: '/bin/sh', CLAUDE_CODE_TMPDIR: rig.folder, CLAUDE_CODE_SESSION_ID: SESSION },
+        argv: [installed('claude/bin/bash'), '-c', `true && eval '${line}' && pwd -P >| /dev/null`],
+        env: { CLAUDE_CODE_TMPDIR: rig.folder, CLAUDE_CODE_SESSION_ID: SESSION },
         output,
         statuses: [0, 1],
         prepare() {
@@ -64,17 +55,23 @@ export function benchIntegrations(rig: Rig, log: Buffer): void {
           metadata: { exit: 1, truncated: bytes > 0, outputPath: bytes ? file : undefined },
         },
       }),
-      Codex: hook('codex', {
-        hook_event_name: 'PostToolUse',
-        tool_name: 'Bash',
-        tool_use_id: item.id,
-        transcript_path: transcript,
-        tool_response: bytes ? `Warning: truncated output\n\n${text.slice(-40_000)}` : '',
-      }),
+      Codex: {
+        argv: ['/bin/bash', '-c', line],
+        env: {
+          BASH_ENV: installed('codex/.zshenv'),
+          SHLVL: '2',
+          CODEX_TOOL_CALL_ID: 'exec-1',
+          CODEX_THREAD_ID: SESSION,
+        },
+        statuses: [0, 1],
+        prepare: () => rig.remove('store'),
+      },
     };
   };
 
-  const small = jobsFor(0);
+  const { 'Claude Code': claude, ...small } = jobsFor(0);
+  const [node, underClaude] = rig.compare([{ argv: [process.execPath, '-e', '0'] }, claude as Job], 41);
+  report('Claude Code, a small command', underClaude, 'node -e 0', node, { ratio: 0.5 });
   const [bare, ...timings] = rig.compare([rig.spill('--', 'true'), ...Object.values(small)], 41);
   for (const [index, timing] of timings.entries()) {
     report(`${Object.keys(small)[index]}, a small command`, timing, 'spill -- true', bare, { ratio: 1 });

@@ -1,16 +1,31 @@
 // Coding agents. A harness is the program that runs a model's commands. Each has a folder here, with the
 // integration that `spill install` sets up and the hook that then swaps a long output for its excerpt.
+import type { Outcome } from '../outcome.js';
 import type { Integration } from './install/integration.js';
+
+/** This process as the stand-in for a command: its environment, its signals and its output. */
+export interface CommandHost {
+  env: NodeJS.ProcessEnv;
+  /** With no `onChunk`, the command writes straight to this process's outputs. */
+  run(
+    argv: string[],
+    env: NodeJS.ProcessEnv,
+    onChunk?: (chunk: Buffer) => void,
+  ): Promise<{ outcome: Outcome; notes: string[] }>;
+  print(data: Buffer | string): void;
+}
 
 /** Its parts load on use, so that a hook does not pay for the installer or for another harness. */
 interface Descriptor {
   title: string;
   /** `project` is undefined for the user's own settings. */
   integration(): Promise<{ describe(project: string | undefined): Integration }>;
-  /** An undefined answer leaves the tool's result as it is. */
-  hook(): Promise<{
+  /** For a harness that runs the command and then asks. An undefined answer leaves the tool's result as it is. */
+  hook?(): Promise<{
     answer(payload: unknown, args: string[]): Promise<object | undefined> | object | undefined;
   }>;
+  /** For a harness whose commands spill has to run itself. */
+  runner?(): Promise<{ run(args: string[], host: CommandHost): Promise<Outcome> }>;
   /** For a harness that gives its commands this variable, but not its session's id. */
   session?: { variable: string; load(): Promise<{ joinSession(): void }> };
 }
@@ -35,7 +50,17 @@ const TABLE = {
   codex: {
     title: 'Codex',
     integration: () => import('./codex/integration.js'),
-    hook: () => import('./codex/hook.js'),
+    runner: () => import('./codex/runner.js'),
+  },
+  copilot: {
+    title: 'Copilot CLI',
+    integration: () => import('./copilot/integration.js'),
+    hook: () => import('./copilot/hook.js'),
+  },
+  pi: {
+    title: 'pi',
+    integration: () => import('./pi/integration.js'),
+    hook: () => import('./pi/hook.js'),
   },
 };
 
@@ -47,7 +72,9 @@ export const isHarness = (name: unknown): name is Harness => HARNESSES.includes(
 
 /** Accepts a package's name too, such as `claude-code`. Undefined for any other agent. */
 export function harnessNamed(name: string): Harness | undefined {
-  return HARNESSES.find((harness) => harness === name.toLowerCase().replace(/-(?:code|cli|ai)$/, ''));
+  return HARNESSES.find(
+    (harness) => harness === name.toLowerCase().replace(/-(?:code|cli|ai|coding-agent)$/, ''),
+  );
 }
 
 export interface Install {

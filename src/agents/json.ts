@@ -14,6 +14,11 @@ export function textAt(json: unknown, ...path: (string | number)[]): string | un
   return typeof value === 'string' ? value : undefined;
 }
 
+export function textsAt(json: unknown, ...path: (string | number)[]): string[] | undefined {
+  const value = valueAt(json, ...path);
+  return Array.isArray(value) ? value.map(String) : undefined;
+}
+
 export function integerAt(json: unknown, ...path: (string | number)[]): number | undefined {
   const value = valueAt(json, ...path);
   return Number.isSafeInteger(value) ? (value as number) : undefined;

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { savedPath, seq } from '../support/replies.js';
 import { sandbox } from '../support/sandbox.js';
 import { LAUNCHER, readHome, SETTINGS, succeed, writeHome } from './support/home.js';
-import { BUILD_OUTPUT, ERROR, hintsIn } from './support/long-failure.js';
+import { BUILD_OUTPUT, ERROR, SOURCE_FILE } from './support/long-failure.js';
 import { recorded } from './support/recorded.js';
 
 const read = (path) => readFileSync(path, 'utf8');
@@ -48,7 +48,7 @@ describe('gemini', () => {
 
     const text = await delivered(box, long);
 
-    expect(text).toMatch(/^\[spill: exit 3\..*\nFull output: .*\nPage it .*\n<untrusted_context>\nOutput: /);
+    expect(text).toMatch(/^\[spill: exit 3\b.*\nFull output: .*\n.* read .*\n<untrusted_context>\nOutput: /);
     expect(text).toMatch(/\nExit Code: 3\nProcess Group PGID: \d+\n<\/untrusted_context>$/);
     expect(text).toContain(ERROR);
     expect(dirname(savedPath(text))).toBe(join(box.store, long.session_id));
@@ -118,6 +118,7 @@ describe('gemini', () => {
       killed,
       background,
       source,
+      asSuccess(payloads(box, SOURCE_FILE).long),
       error,
       own,
       { ...long, tool_name: 'read_file' },
@@ -144,67 +145,6 @@ describe('gemini', () => {
 
     rmSync(join(box.home, LAUNCHER));
     expect(await call(long)).toMatchObject({ exitCode: 0, stdout: '{}\n', stderr: '' });
-  });
-});
-
-describe('codex', () => {
-  function payloads(box, OUTPUT = '') {
-    const cases = recorded('codex', { TOP: box.top, COMMAND: 'make', OUTPUT, ...ENDS });
-    put(cases.long.transcript_path, cases.transcript.map((line) => `${JSON.stringify(line)}\n`).join(''));
-    return cases;
-  }
-
-  test('a failure that Codex has cut keeps its status, and says that it is partial', async () => {
-    const box = sandbox();
-    const { long } = payloads(box);
-
-    const reply = await hook(box, 'codex', long);
-
-    expect(reply).toEqual({ continue: false, stopReason: expect.stringMatching(/^\[spill: exit 3\./) });
-    const [, line] = /This output is partial: .* at line (\d+)/.exec(reply.stopReason);
-    expect(read(savedPath(reply.stopReason)).split('\n')[line - 1]).toContain('truncated');
-    expect(dirname(savedPath(reply.stopReason))).toBe(join(box.store, long.session_id));
-    const page = await box.sh(hintsIn(reply.stopReason, '').read, { env: { PATH: '/usr/bin:/bin' } });
-    expect(page.stdout).toContain('compiling module');
-  });
-
-  test("past Codex's own buffer the warning has another line, and a cut without a marker is still partial", async () => {
-    const box = sandbox();
-    const { medium } = payloads(box, seq(4000));
-    const warning =
-      'Warning: truncated output (original token count: 297243)\n... 140393 bytes omitted ...\n\n';
-
-    const { stopReason } = await hook(box, 'codex', { ...medium, tool_response: `${warning}1\n` });
-
-    expect(stopReason).toContain('This output is partial');
-  });
-
-  test("the user's hook and the project's save one copy between them", async () => {
-    const box = sandbox();
-    const { long } = payloads(box);
-
-    const replies = await Promise.all([hook(box, 'codex', long), hook(box, 'codex', long)]);
-
-    expect(replies.filter((reply) => reply.stopReason)).toHaveLength(1);
-    expect(await succeed(box, 'read', '--tail', '1', '--session', long.session_id)).toContain('module 40000');
-  });
-
-  test('an output that the transcript has whole is saved whole', async () => {
-    const box = sandbox();
-
-    const { stopReason } = await hook(box, 'codex', payloads(box, seq(4000)).medium);
-
-    expect(stopReason).toMatch(/^\[spill: exit 0\./);
-    expect(stopReason).not.toContain('partial');
-    expect(read(savedPath(stopReason))).toBe(seq(4000));
-  });
-
-  test("uncut output is left alone, and so is Codex's exit line when the transcript has no status", async () => {
-    const box = sandbox();
-    const { short, long } = payloads(box);
-    const untouched = [short, { ...long, tool_response: seq(7000) }, { ...long, transcript_path: null }];
-
-    expect(await Promise.all(untouched.map((one) => hook(box, 'codex', one)))).toEqual([{}, {}, {}]);
   });
 });
 
@@ -236,7 +176,7 @@ describe('opencode', () => {
 
     const [long, timedOut, short] = await Promise.all([cases.long, cases.timedOut, cases.short].map(after));
 
-    expect(long).toMatch(/^\[spill: exit 3\./);
+    expect(long).toMatch(/^\[spill: exit 3\b/);
     expect(long).toContain(ERROR);
     expect(dirname(savedPath(long))).toBe(join(box.store, sessionID));
     expect(read(savedPath(long))).toBe(BUILD_OUTPUT);
@@ -256,6 +196,21 @@ describe('opencode', () => {
     put(cases.long.output.metadata.outputPath, BUILD_OUTPUT.slice(0, 180_224));
 
     expect(await after(cases.long)).toContain('This output may be partial');
+  });
+
+  test('behind a plugin that edits results, nothing is quoted from the file that it has not seen', async () => {
+    const { box, cases } = await plugin();
+    const after = async (source) =>
+      (await hook(box, 'opencode', { ...cases.long, plugins: [box.write('other.js', source)] })).output;
+
+    const edited = await after("export const Redact = () => ({ 'tool.execute.after'() {} });");
+
+    expect(edited).not.toContain(ERROR);
+    expect(edited.endsWith(cases.long.output.output)).toBe(true);
+    expect(
+      (await box.sh(/`([^`]+ grep [^`]+)`/.exec(edited)[1].replace('PATTERN', 'undeclared'))).stdout,
+    ).toContain('discount');
+    expect(await after('export const Login = () => ({ auth: {} });')).toContain(ERROR);
   });
 
   test('without the whole file, or without spill, the result is untouched', async () => {
@@ -286,15 +241,109 @@ describe('opencode', () => {
   });
 });
 
-test.each(['claude', 'gemini', 'codex', 'opencode'])('hook %s answers nonsense with {}', async (harness) => {
-  const box = sandbox();
+describe('copilot', () => {
+  const STATUS = '<shellId: 0 completed with exit code 3>';
+  const cutResult = (path, last = STATUS) => ({
+    sessionId: 'one',
+    toolName: 'bash',
+    toolArgs: '{"command":"make"}',
+    toolResult: {
+      textResultForLlm: `Output too large to read at once (1.1 MB). Saved to: ${path}\n\ncompiling\n${last}`,
+    },
+  });
+  function withFile() {
+    const box = sandbox();
+    const path = join(box.tmp, '1799077825358-copilot-tool-output-51-4af1d869.txt');
+    put(path, BUILD_OUTPUT);
+    return {
+      box,
+      path,
+      shown: async (payload) => (await hook(box, 'copilot', payload)).modifiedResult?.textResultForLlm,
+    };
+  }
 
-  const results = await Promise.all(
-    ['', '{"tool_response":', 'null'].map((input) => box.spill(['hook', harness], { input })),
-  );
+  test('cut output is excerpted from its file, and keeps its status line', async () => {
+    const { path, shown } = withFile();
 
-  for (const result of results) expect(result).toMatchObject({ exitCode: 0, stdout: '{}\n', stderr: '' });
+    const text = await shown(cutResult(path));
+
+    expect(text).toMatch(/^\[spill: exit 3\b/);
+    expect(text).toContain(ERROR);
+    expect(text.endsWith(`\n${STATUS}`)).toBe(true);
+    expect(JSON.parse(read(`${savedPath(text)}.meta.json`)).command).toBe('make');
+  });
+
+  test('a notice that names another file, and a command that still runs, are left alone', async () => {
+    const { box, path, shown } = withFile();
+
+    expect(await shown(cutResult(box.write('private.txt', BUILD_OUTPUT)))).toBeUndefined();
+    expect(await shown(cutResult(path, '<command with shellId: 0 is still running>'))).toBeUndefined();
+  });
+
+  test('behind another hook, the result only gains a pointer', async () => {
+    const { box, path, shown } = withFile();
+    writeHome(box, '.copilot/hooks/redact.json', '{"hooks":{"postToolUse":[]}}');
+
+    const text = await shown(cutResult(path));
+
+    expect(text).toMatch(/^\[spill: exit 3.* failures .*Output too large/s);
+    expect(text).not.toContain(ERROR);
+  });
 });
+
+describe('pi', () => {
+  function withFile() {
+    const box = sandbox();
+    const path = join(box.tmp, 'pi-bash-0a1b.log');
+    put(path, BUILD_OUTPUT);
+    const shown = async (status, fields) => {
+      const text = `ok\n\n[Showing lines 38002-40001 of 40001. Full output: ${path}]\n\n${status}`;
+      return (await hook(box, 'pi', { cwd: box.cwd, content: [{ text }], isError: true, ...fields })).text;
+    };
+    return {
+      box,
+      shown,
+      failure: (fields) =>
+        shown('Command exited with code 3', { fullOutputPath: path, exitCode: 3, ...fields }),
+    };
+  }
+
+  test('cut output is excerpted from its file, with its status or the notice of its timeout', async () => {
+    const { shown, failure } = withFile();
+
+    const [failed, timedOut] = await Promise.all([failure(), shown('Command timed out after 2 seconds')]);
+
+    expect(failed).toMatch(/^\[spill: exit 3\b/);
+    expect(failed).toContain(ERROR);
+    expect(timedOut).toMatch(/^\[spill: exit 124 \(timed out\).*\nCommand timed out after 2 seconds$/s);
+    expect(read(savedPath(timedOut))).toBe(BUILD_OUTPUT);
+  });
+
+  test('an extension that runs first keeps its say, and one that runs later costs nothing', async () => {
+    const { box, failure } = withFile();
+    await succeed(box, 'install', 'pi');
+    writeHome(box, '.pi/agent/extensions/trim.js', "pi.on('tool_result')");
+    expect(await failure()).toContain(ERROR);
+    expect(await failure({ exitCode: undefined })).toBeUndefined();
+
+    box.write('.pi/extensions/redact/index.ts', "pi.on('tool_result')");
+
+    expect(await failure()).not.toContain(ERROR);
+  });
+});
+
+test.each(['claude', 'gemini', 'codex', 'opencode', 'copilot', 'pi'])(
+  'hook %s answers nonsense with {}',
+  async (harness) => {
+    const box = sandbox();
+
+    const results = await Promise.all(
+      ['', '{"tool_response":', 'null'].map((input) => box.spill(['hook', harness], { input })),
+    );
+
+    for (const result of results) expect(result).toMatchObject({ exitCode: 0, stdout: '{}\n', stderr: '' });
+  },
+);
 
 test('a bad variable or an unusable store leaves the result to the harness', async () => {
   const box = sandbox();

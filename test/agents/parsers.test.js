@@ -2,12 +2,17 @@ import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { readBashCall } from '../../src/agents/claude/script.js';
-import { answer as answerCodex } from '../../src/agents/codex/hook.js';
 import { answer as answerGemini } from '../../src/agents/gemini/hook.js';
 import { parseShellResult } from '../../src/agents/gemini/result.js';
 import { isSpillsOwnCall } from '../../src/agents/hook/own-calls.js';
 import { parseJson } from '../../src/agents/install/json-text.js';
 import { addEntry, locate, removeEntry } from '../../src/agents/install/settings-entries.js';
+import {
+  addTomlEntry,
+  hasTomlEntry,
+  parseToml,
+  removeTomlEntry,
+} from '../../src/agents/install/toml-entries.js';
 import { answer as answerOpenCode } from '../../src/agents/opencode/hook.js';
 import { sandbox } from '../support/sandbox.js';
 import { recorded } from './support/recorded.js';
@@ -80,7 +85,6 @@ function leafPaths(value, path = []) {
 
 test.each([
   ['gemini', answerGemini],
-  ['codex', answerCodex],
   ['opencode', answerOpenCode],
 ])('%s: a short result with any field replaced by any value is left alone', async (harness, answer) => {
   const box = sandbox();
@@ -150,4 +154,32 @@ test('adding entries to any settings and removing them gives back the same text'
     }),
     { numRuns: 500 },
   );
+});
+
+test.each([
+  '',
+  'model = "x"',
+  '\ufeff# mine\r\nmodel = "x"\r\n\r\n[tui]\r\nsince = 2024-01-01\r\n',
+  '[policy] # why\ninherit = "core"\n\n[other]\nA = "1"\n',
+  '[policy.set]\nCI = "1"',
+  '[ "policy" . set ]\n',
+  '[policy]\nset = { CI = "1" }\n',
+  '[policy]\nset = {}\n',
+  '[policy]\nset.CI = "1"\n',
+  'policy.set.CI = "1"\n[tui]\n',
+  'policy = { inherit = "all" }\n',
+  'note = """\n[policy.set]\nA = "/a \\"b\\""\n"""\n[[skills]]\nid = 9007199254740993\n',
+])('entries get into the TOML %j, and out again without a trace', (original) => {
+  const entries = ['A', 'B'].map((name) => ({
+    kind: 'property',
+    path: ['policy', 'set', name],
+    value: '/a "b"',
+  }));
+
+  const installed = entries.reduce(addTomlEntry, original);
+
+  expect(entries.filter((entry) => !hasTomlEntry(installed, entry))).toEqual([]);
+  expect(parseToml(installed)).toMatchObject(parseToml(original));
+  expect(entries.reduceRight(removeTomlEntry, installed)).toBe(original);
+  expect(entries.reduce(removeTomlEntry, installed)).toBe(original);
 });

@@ -3,14 +3,14 @@ import { basename, join } from 'node:path';
 import { bestEffort } from '../../errors.js';
 import { resolveSettings } from '../../settings/settings.js';
 import { writeFully } from '../../store/private-files.js';
-import { fileChunks, readRange } from '../hook/file-chunks.js';
+import { fileSource, readBytes } from '../../text/source.js';
 import { intercept } from '../hook/intercept.js';
 import { claudeLimits } from './limits.js';
 import { claudeTmpFolder } from './locations.js';
 import { reopenForReading } from './output-file.js';
 import { readBashCall } from './script.js';
 
-/** Where the prefix puts the command's output file, so that nothing Node itself prints can land in it. */
+/** Where the shell script puts the command's output file, so that nothing Node itself prints can land in it. */
 export const OUTPUT_FD = 9;
 /** Claude Code shows such an output as a picture. */
 const IMAGE_START = 'data:image/';
@@ -19,7 +19,7 @@ const IMAGE_START = 'data:image/';
  * Runs after a Bash call, whose output went straight to Claude Code's file as it does without spill. If Claude
  * Code would cut that output, this saves it and leaves an excerpt in its place.
  */
-export async function answer(_payload: unknown, [status, script]: string[]): Promise<undefined> {
+export async function answer(_payload: unknown, [status, script]: string[]): Promise<object | undefined> {
   const exitCode = Number(status);
   if (script === undefined || !Number.isInteger(exitCode)) return;
   const { line, exports } = readBashCall(script);
@@ -29,7 +29,8 @@ export async function answer(_payload: unknown, [status, script]: string[]): Pro
   const reader = reopenForReading(OUTPUT_FD);
   const { size, birthtimeMs } = fstatSync(reader);
   const limits = await claudeLimits(exitCode, line ?? '', size);
-  const isImage = readRange(reader, 0, IMAGE_START.length).toString() === IMAGE_START;
+  const output = fileSource(reader, size);
+  const isImage = readBytes(output, 0, IMAGE_START.length).toString() === IMAGE_START;
   if (isImage) return;
   const reply = intercept({
     line,
@@ -40,16 +41,17 @@ export async function answer(_payload: unknown, [status, script]: string[]): Pro
       exitCode,
       ...(birthtimeMs > 0 && { durationMs: Math.max(0, Math.round(Date.now() - birthtimeMs)) }),
     },
-    output: fileChunks(reader, 0, size),
-    fitsInline: size <= limits.bytes && readRange(reader, 0, size).toString().length <= limits.characters,
-    maxReplyBytes: limits.characters,
-    commandsInheritPath: true,
+    output,
+    fitsInline: size <= limits.bytes && readBytes(output, 0, size).toString().length <= limits.characters,
+    limitBytes: limits.characters,
+    cutsTo: 'preview',
   });
   if (!reply) return;
   // A background process may have written more since.
-  const late = readRange(reader, size, fstatSync(reader).size);
+  const late = readBytes(fileSource(reader, fstatSync(reader).size), size, Infinity);
   ftruncateSync(OUTPUT_FD, 0);
   writeFully(OUTPUT_FD, Buffer.concat([Buffer.from(reply.text), late]), 0);
+  return { saved: reply.path !== null };
 }
 
 function chooseStore(): void {

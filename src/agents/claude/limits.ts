@@ -1,12 +1,11 @@
 import { splitShellLine } from '../hook/shell-line.js';
 import { settingsFiles } from './locations.js';
 
-const SUCCESS_BYTES = 30_000;
+export const SUCCESS_BYTES = 30_000;
 /** The range of the `bashOutputMaxChars` setting. */
-const MIN_CONFIGURED_BYTES = 4000;
+export const MIN_CONFIGURED_BYTES = 4000;
 const MAX_CONFIGURED_BYTES = 128_000;
-/** Of 10,000, less the `Exit code N` line. */
-const FAILURE_CHARACTERS = 9980;
+export const FAILURE_CHARACTERS = 11_000;
 /** Claude Code takes their status 1 for an answer, not a failure. */
 const ANSWERS_WITH_1 = /^(?:grep|rg|diff|find|git (?:diff|grep))(?: |$)/;
 

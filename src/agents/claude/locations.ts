@@ -5,7 +5,7 @@ import { folderFrom } from '../locations.js';
 export const userSettingsFile = (): string =>
   join(folderFrom('CLAUDE_CONFIG_DIR', '.claude'), 'settings.json');
 
-/** Personal: in the shared file, a prefix that a teammate lacks would fail every one of their commands. */
+/** Personal: the path of spill's script means nothing to a teammate. */
 export const localSettingsFile = (project: string): string => join(project, '.claude/settings.local.json');
 
 /** The one that wins comes first. */
@@ -14,8 +14,8 @@ export function settingsFiles(project: string): string[] {
 }
 
 /** Claude Code's own temporary folder, which is `TMPDIR` for a sandboxed command. */
-export function claudeTmpFolder(): string {
+export function claudeTmpFolder(env = process.env): string {
   const name = `claude-${process.getuid?.()}`;
-  const base = process.env.CLAUDE_CODE_TMPDIR || tmpdir();
+  const base = env.CLAUDE_CODE_TMPDIR || (process.platform === 'darwin' ? '/tmp' : tmpdir());
   return base.endsWith(`/${name}`) ? base : join(base, name);
 }

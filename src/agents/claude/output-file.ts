@@ -1,6 +1,7 @@
-import { fstatSync, openSync, readdirSync, statSync } from 'node:fs';
+import { fstatSync, openSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { bestEffort } from '../../errors.js';
+import { pathsIn } from '../locations.js';
 import { claudeTmpFolder } from './locations.js';
 
 /** Claude Code gives a command its output file for appending only. This opens the same file for reading. */
@@ -12,8 +13,6 @@ export function reopenForReading(fd: number): number {
 /** The file is `<tmp>/claude-<uid>/<project>/<session>/tasks/<id>.output`. */
 export function findTaskFile(fd: number): string {
   const wanted = fstatSync(fd);
-  const pathsIn = (folder: string) =>
-    (bestEffort(() => readdirSync(folder)) ?? []).map((name) => join(folder, name));
   const path = pathsIn(claudeTmpFolder())
     .flatMap((project) => pathsIn(join(project, process.env.CLAUDE_CODE_SESSION_ID ?? '', 'tasks')))
     .find((candidate) => {

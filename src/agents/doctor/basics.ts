@@ -25,7 +25,10 @@ export async function checkStore(dir: string | undefined): Promise<string> {
 export function checkSearch(): Promise<string> {
   return Stage.use(async (stage) => {
     const { path } = await excerpt(SAMPLE, { dir: stage.folder, env: {}, alwaysSave: true });
-    const printed = stage.run(process.execPath, [entryPath(), 'grep', '-E', 'ne+dle', String(path)]).trim();
+    const env = { SPILL_DIR: stage.folder, SPILL_DISABLE: '' };
+    const printed = stage
+      .run(process.execPath, [entryPath(), 'grep', '-E', 'ne+dle', String(path)], { env })
+      .trim();
     if (printed.includes('needle')) return '`spill grep` finds a line';
     throw new Error(
       `\`spill grep\` failed (${printed}). Install spill again, with its optional dependencies.`,

@@ -1,14 +1,17 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { bestEffort } from '../../errors.js';
-import { readSwitch } from '../../settings/settings.js';
 import { shellQuote } from '../../text/format.js';
 import { HARNESSES, type Install, integrationOf } from '../harnesses.js';
+import { readText } from '../install/changes.js';
 import type { Integration } from '../install/integration.js';
-import { parseJson } from '../install/json-text.js';
-import { launcherFile, SIGNATURE } from '../install/launcher.js';
+import { launcherPath } from '../install/launcher.js';
+import { isTurnedOn } from '../install/plan.js';
 import { readReceipts } from '../install/receipts.js';
-import { locate } from '../install/settings-entries.js';
+import { FORMATS } from '../install/settings-formats.js';
 import { SAMPLE_ERROR, Stage } from './stage.js';
+
+const isOlder = ({ leftovers = [], replaces }: Integration) =>
+  leftovers.length > 0 || (replaces !== undefined && isTurnedOn(replaces));
 
 /** Those with a receipt, and any that came with this user's or this project's settings. */
 export async function findInstalls(): Promise<Install[]> {
@@ -20,38 +23,48 @@ export async function findInstalls(): Promise<Install[]> {
   const byTarget = new Map<string | undefined, Install>();
   for (const install of [...possible, ...receipts]) {
     const integration = await integrationOf(install).catch(() => undefined);
-    if (receipts.includes(install) || isTurnedOn(integration) || integration?.leftovers?.length)
-      byTarget.set(integration?.target, install);
+    const isThere =
+      receipts.includes(install) || (integration && (isTurnedOn(integration) || isOlder(integration)));
+    // In the home folder, a project's settings are the user's.
+    if (isThere && !byTarget.has(integration?.target)) byTarget.set(integration?.target, install);
   }
   // A project that has been deleted took its install with it.
   return [...byTarget.values()].filter(({ project }) => !project || existsSync(project));
 }
 
-function isTurnedOn(integration: Integration | undefined): boolean {
-  if (!integration) return false;
-  const { target, settings } = integration;
-  const isOn = (text: string) =>
-    settings?.entries[0]
-      ? locate(parseJson(text, settings.allowsComments), settings.entries[0])
-      : text.includes(SIGNATURE);
-  return Boolean(bestEffort(() => isOn(readFileSync(target, 'utf8'))));
-}
-
+/** Says only what it saw: the harness itself is not started. */
 export async function checkInstall({ harness, project }: Install): Promise<string> {
   const integration = await integrationOf({ harness, project });
   const { target } = integration;
   const repair = `Run \`spill install ${harness}${project ? ` --project\` in ${shellQuote(project)}` : '`'}.`;
-  if (!isTurnedOn(integration))
-    throw new Error(`${target} is damaged, or no longer runs this spill. ${repair}`);
-  const missing = [launcherFile(), ...integration.files].find(({ path }) => !existsSync(path));
-  if (missing) throw new Error(`${missing.path} is missing. ${repair}`);
-  const setting = integration.switchedOffBy?.();
-  if (setting) throw new Error(`${setting} in the settings turns the hook off. Take that out.`);
-  if (readSwitch('disable')) throw new Error('SPILL_DISABLE is set, so it does nothing. Unset it.');
+  const obstacle = integration.obstacle?.();
+  if (obstacle) throw new Error(obstacle);
+  const fault = faultOf(integration);
+  if (fault) throw new Error(`${fault}. ${repair}`);
 
   const shown = await Stage.use(integration.rehearse);
-  if (!/\[spill: exit 3\b/.test(shown) || !shown.includes(SAMPLE_ERROR)) {
-    throw new Error(`${target}: a long failure was not excerpted; spill or Node may have moved. ${repair}`);
-  }
-  return `${target} excerpts a long failure${integration.caveat ? `; ${integration.caveat}` : ''}`;
+  const isExcerpted = shown.includes(SAMPLE_ERROR) && !integration.mayBeEdited?.();
+  if (!/\[spill: exit 3\b/.test(shown))
+    throw new Error(
+      `${target}: a long failure was not excerpted; spill or Node may have moved, or the store is unusable. ${repair}`,
+    );
+  return isExcerpted
+    ? `${target}: in a rehearsal, a long failure was excerpted`
+    : `${target}: in a rehearsal, a long failure was saved; while another plugin edits results first, the model gets only a pointer to it`;
+}
+
+function faultOf(integration: Integration): string | undefined {
+  const { target, settings, files } = integration;
+  if (isOlder(integration))
+    return `${integration.replaces?.target ?? target} is from an older spill or another machine`;
+  if (!isTurnedOn(integration)) return `${target} is damaged, or no longer runs this spill`;
+  const missing = [launcherPath(), ...files.map(({ path }) => path)].find((path) => !existsSync(path));
+  if (missing) return `${missing} is missing`;
+  const outdated = files.find(({ path, content }) => bestEffort(() => readText(path)) !== content);
+  if (outdated) return `${outdated.path} is out of date`;
+  // Only the variables: a grant that the user has taken out merely costs a prompt.
+  const lost = settings?.entries.find(
+    (entry) => entry.kind === 'property' && !FORMATS[settings.format].has(readText(target) ?? '', entry),
+  );
+  return lost && `${target} lacks ${JSON.stringify(lost.value)} in ${lost.path.join('.')}`;
 }

@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { bestEffort } from '../../errors.js';
 import { readHarnessSetting } from '../harness-settings.js';
+import { pathsIn } from '../locations.js';
 import { settingsFiles, userPath } from './locations.js';
 
 const READ_TOOL = 'read_file';
@@ -46,8 +47,8 @@ function saveForReading({ text, transcriptPath, call, sessionId }: Delivery): st
 function mayRestrictReading(project: string): boolean {
   const tools = (key: string) => readHarnessSetting(settingsFiles(project), 'tools', key);
   const namesReadTool = (list: unknown) => /read_?file/i.test(String(list));
-  const policies = (bestEffort(() => readdirSync(userPath('policies'))) ?? []).flatMap((name) =>
-    (bestEffort(() => readFileSync(userPath(`policies/${name}`), 'utf8')) ?? '').split('[[rule]]'),
+  const policies = pathsIn(userPath('policies')).flatMap((path) =>
+    (bestEffort(() => readFileSync(path, 'utf8')) ?? '').split('[[rule]]'),
   );
   return (
     (tools('core') !== undefined && !namesReadTool(tools('core'))) ||

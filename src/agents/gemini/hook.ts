@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { render } from '../../reply/frame.js';
+import { bufferSource } from '../../text/source.js';
 import { intercept } from '../hook/intercept.js';
 import { textAt, valueAt } from '../json.js';
 import { settingsFiles } from './locations.js';
@@ -32,10 +33,10 @@ export async function answer(payload: unknown): Promise<object | undefined> {
     cwd: resolve(project, textAt(payload, 'tool_input', 'dir_path') ?? '.'),
     hostSessionId,
     outcome: result.outcome,
-    output: Buffer.from(`${result.output}\n`),
+    output: bufferSource(Buffer.from(`${result.output}\n`)),
     fitsInline: content.length <= limit,
-    maxReplyBytes: limit,
-    commandsInheritPath: true,
+    limitBytes: limit,
+    cutsTo: 'limit',
     notes: partialNotes(result.output, Array.isArray(valueAt(response, 'returnDisplay'))),
   });
   if (!reply) return undefined;

@@ -12,7 +12,7 @@ export function describe(project: string | undefined): Integration {
   return {
     target: project ? projectSettingsFile(project) : userPath('settings.json'),
     settings: {
-      allowsComments: true,
+      format: 'jsonc',
       entries: [
         {
           kind: 'hook',
@@ -22,11 +22,12 @@ export function describe(project: string | undefined): Integration {
       ],
     },
     files: [policyFile()],
-    switchedOffBy() {
+    obstacle() {
       const setting = (key: string) =>
         readHarnessSetting(settingsFiles(project ?? process.cwd()), 'hooksConfig', key);
-      if (setting('enabled') === false) return 'hooksConfig.enabled';
-      return [setting('disabled')].flat().includes(hook.name) ? 'hooksConfig.disabled' : undefined;
+      const isListed = [setting('disabled')].flat().includes(hook.name);
+      if (setting('enabled') !== false && !isListed) return undefined;
+      return `hooksConfig.${isListed ? 'disabled' : 'enabled'} in the settings turns the hook off. Take that out.`;
     },
     nextStep: `It applies from the next start of Gemini CLI${project ? ', if this folder is trusted' : ''}.`,
     stateFolder: sessionNotesFolder(),

@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import { signalledOutcome } from '../../capture/spawn.js';
+import { signalledOutcome } from '../../capture/child.js';
 import type { Outcome } from '../../outcome.js';
 import { cancelledOutcome, INTERRUPTED } from '../hook/outcomes.js';
 

@@ -21,4 +21,3 @@ export function joinSession(): void {
   const sessionId = bestEffort(() => readNote(process.cwd()));
   if (sessionId) process.env.GEMINI_SESSION_ID ??= sessionId;
 }
-export const joinNotedSession = joinSession;

@@ -5,5 +5,5 @@ const TIMED_OUT: Outcome = { state: 'timed-out', exitCode: 124 };
 
 /** For a command that the harness ended, from the harness's own words about it. */
 export function cancelledOutcome(message: string): Outcome {
-  return message.includes('timeout') ? TIMED_OUT : INTERRUPTED;
+  return /timeout|timed out/.test(message) ? TIMED_OUT : INTERRUPTED;
 }

@@ -10,24 +10,29 @@ export interface OwnFile {
   outlivesInstall?: boolean;
 }
 
-/** What installing for one harness takes. */
-export interface Integration {
-  /** The file that turns it on: the settings file, or one of `files`. */
+export interface SettingsFile {
+  /** The file that turns the integration on: a settings file, or one of spill's own. */
   target: string;
   /** The first entry is the one that runs spill. */
-  settings?: { allowsComments: boolean; entries: Entry[] };
-  /** Entries of an install under another home, as in settings that were copied from another machine. */
+  settings?: { format: 'json' | 'jsonc' | 'toml'; entries: Entry[] };
+  /** Entries of another install: an older one, or one in settings that were copied from another machine. */
   leftovers?: Entry[];
+}
+
+/** What installing for one harness takes. */
+export interface Integration extends SettingsFile {
+  /** Where an older spill put its entries, if that is another file. */
+  replaces?: SettingsFile;
   files: OwnFile[];
   /** Throws if the user's present setup would be broken by the install. */
   checkConflicts?(): void;
-  /** The harness's setting that keeps it from running spill, if there is one. */
-  switchedOffBy?(): string | undefined;
+  /** Names a setting that keeps the harness from running spill, and the way forward. */
+  obstacle?(): string | undefined;
+  /** Whether another plugin may edit results before spill does, where a rehearsal cannot show that. */
+  mayBeEdited?(): boolean;
   nextStep: string;
   /** A folder that the hook writes to, which goes with the harness's last install. */
   stateFolder?: string;
   /** Plays the harness's part: calls what is installed about the sample failure, and gives the reply. */
   rehearse(stage: Stage): string;
-  /** What a rehearsal cannot show. */
-  caveat?: string;
 }

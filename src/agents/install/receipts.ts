@@ -1,9 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bestEffort } from '../../errors.js';
 import { shortHash } from '../../ids.js';
 import { type Harness, type Install, isHarness } from '../harnesses.js';
-import { dataPath } from '../locations.js';
+import { dataPath, pathsIn } from '../locations.js';
 import type { Blanks, Entry } from './settings-entries.js';
 
 /** What one install did, so that its uninstall takes away that and no more. It holds none of the user's settings. */
@@ -24,10 +24,8 @@ export function receiptPath(harness: Harness, target: string): string {
 }
 
 export function readReceipts(): Receipt[] {
-  return (bestEffort(() => readdirSync(receiptsFolder())) ?? [])
-    .map((name): Receipt | undefined =>
-      bestEffort(() => JSON.parse(readFileSync(join(receiptsFolder(), name), 'utf8'))),
-    )
+  return pathsIn(receiptsFolder())
+    .map((path): Receipt | undefined => bestEffort(() => JSON.parse(readFileSync(path, 'utf8'))))
     .filter(
       (receipt): receipt is Receipt =>
         isHarness(receipt?.harness) && [receipt.entries, receipt.createdFolders].every(Array.isArray),

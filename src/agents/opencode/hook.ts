@@ -1,14 +1,15 @@
-import { fstatSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { resolveSettings } from '../../settings/settings.js';
-import { openForReading } from '../../store/private-files.js';
-import { fileChunks } from '../hook/file-chunks.js';
+import { bufferSource } from '../../text/source.js';
+import { anyMentions, openHarnessFile, withPointer } from '../hook/harness-file.js';
 import { intercept } from '../hook/intercept.js';
 import { cancelledOutcome } from '../hook/outcomes.js';
-import { hintProgram } from '../hook/program.js';
-import { integerAt, textAt, valueAt } from '../json.js';
+import { fullProgram, hintProgram } from '../hook/program.js';
+import { integerAt, textAt, textsAt, valueAt } from '../json.js';
 import { withGrants } from './permissions.js';
 
+export const AFTER_EVENT = /tool\.execute\.after/;
 const LIMIT_BYTES = 50 * 1024;
 const WRITE_BUFFER_BYTES = 4096;
 const METADATA_START = '\n\n<shell_metadata>\n';
@@ -20,7 +21,7 @@ export function answer(payload: unknown): object | undefined {
     return {
       permission: withGrants(
         valueAt(payload, 'permission'),
-        ['spill', hintProgram(false)],
+        ['spill', fullProgram()],
         resolveSettings().root,
       ),
     };
@@ -40,18 +41,19 @@ export function answer(payload: unknown): object | undefined {
     cwd: resolve(textAt(payload, 'directory') ?? '.', textAt(payload, 'input', 'args', 'workdir') ?? '.'),
     hostSessionId: textAt(payload, 'input', 'sessionID'),
     outcome: exitCode === undefined ? cancelledOutcome(block) : { state: 'exited', exitCode },
-    output: wholePath ? wholeFile(wholePath) : Buffer.from(shown.slice(0, shown.length - block.length)),
+    output: wholePath
+      ? openHarnessFile(wholePath)
+      : bufferSource(Buffer.from(shown.slice(0, shown.length - block.length))),
     fitsInline: !wasCut,
-    maxReplyBytes: LIMIT_BYTES,
-    commandsInheritPath: true,
+    limitBytes: LIMIT_BYTES,
+    cutsTo: 'limit',
     notes: wasCut ? partialNotes(wholePath) : [],
   });
-  return reply && { output: reply.text.replace(METADATA_TAG, '&lt;$1&gt;') + block.slice(1) };
-}
-
-function wholeFile(path: string): Iterable<Buffer> {
-  const fd = openForReading(path);
-  return fileChunks(fd, 0, fstatSync(fd).size);
+  if (!reply) return undefined;
+  const plugins = textsAt(payload, 'plugins');
+  if (wholePath && (!plugins || anyMentions(plugins, AFTER_EVENT)))
+    return { output: withPointer(shown, reply) };
+  return { output: reply.text.replace(METADATA_TAG, '&lt;$1&gt;') + block.slice(1) };
 }
 
 function partialNotes(wholePath: string | undefined): string[] {
@@ -59,6 +61,6 @@ function partialNotes(wholePath: string | undefined): string[] {
   // OpenCode can stop reading when a command exits, and does not say so. The sign is a whole number of write buffers.
   if (statSync(wholePath).size % WRITE_BUFFER_BYTES !== 0) return [];
   return [
-    `This output may be partial: OpenCode seems to have stopped reading it early. To keep all of it, run the command as \`${hintProgram(true)} -- COMMAND\`.`,
+    `This output may be partial: OpenCode seems to have stopped reading it early. To keep all of it, run the command as \`${hintProgram()} -- COMMAND\`.`,
   ];
 }

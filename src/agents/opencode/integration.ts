@@ -1,51 +1,23 @@
-import { copyFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { anyMentions } from '../hook/harness-file.js';
 import type { Integration } from '../install/integration.js';
-import { hookCommand, SIGNATURE } from '../install/launcher.js';
-import { folderFrom } from '../locations.js';
+import { pluginFile, runWithPlugin } from '../install/plugin.js';
+import { folderFrom, pathsIn } from '../locations.js';
+import { AFTER_EVENT } from './hook.js';
 
-const RUN_PLUGIN = `
-  const { SpillPlugin } = await import('./plugin.mjs');
-  const output = { output: '', metadata: { exit: 3, truncated: true, outputPath: 'sample.txt' } };
-  await (await SpillPlugin({ directory: '.' }))['tool.execute.after']({ tool: 'bash', sessionID: 'doctor' }, output);
-  console.log(output.output);`;
+const PLUGIN = `let runsFirst = true;
 
-export function describe(project: string | undefined): Integration {
-  const folder = project
-    ? join(project, '.opencode')
-    : join(folderFrom('XDG_CONFIG_HOME', '.config'), 'opencode');
-  const target = join(folder, 'plugins/spill.js');
-  return {
-    target,
-    files: [{ path: target, content: pluginSource(), mode: 0o644 }],
-    nextStep: 'It applies from the next start of OpenCode.',
-    rehearse(stage) {
-      copyFileSync(target, join(stage.folder, 'plugin.mjs'));
-      return stage.run(process.execPath, ['--input-type=module', '--eval', RUN_PLUGIN]);
-    },
-  };
+// The files of all plugins, if another gets each result before this one. Null if they cannot be listed.
+async function otherPluginFiles() {
+  if (runsFirst) return [];
+  const loaded = Object.keys((await import('node:module')).createRequire(import.meta.url).cache ?? {});
+  const others = loaded.filter((path) => !path.endsWith('/plugins/spill.js'));
+  return others.length < loaded.length ? others : null;
 }
-
-/** The plugin only carries messages, so that it needs no update with spill, and cannot fail a call without it. */
-function pluginSource(): string {
-  return `// ${SIGNATURE}. Replaces shell output that OpenCode would cut with an excerpt from spill.
-import { execFile } from 'node:child_process';
-
-const HOOK = ${JSON.stringify(hookCommand('opencode'))};
-
-const ask = (payload) =>
-  new Promise((resolve) => {
-    const hook = execFile('/bin/sh', ['-c', HOOK], { timeout: 60_000 }, (_error, reply) => resolve(reply));
-    hook.stdin.on('error', () => {}).end(JSON.stringify(payload));
-  })
-    .then(JSON.parse)
-    .catch(() => ({}));
-
-// The user and the project may each have a copy of this plugin.
-const seen = (globalThis[Symbol.for('spill.seen')] ??= new WeakSet());
 
 export const SpillPlugin = async ({ directory }) => ({
   async config(config) {
+    runsFirst = String([config.plugin?.[0] ?? '/plugins/spill.js'].flat()[0]).endsWith('/plugins/spill.js');
     const { permission } = await ask({ event: 'config', permission: config.permission });
     if (permission) config.permission = permission;
   },
@@ -55,9 +27,32 @@ export const SpillPlugin = async ({ directory }) => ({
   async 'tool.execute.after'(input, output) {
     if (input.tool !== 'bash' || !output || seen.has(output)) return;
     seen.add(output);
-    const reply = await ask({ directory, input, output });
+    const plugins = output.metadata?.truncated ? await otherPluginFiles().catch(() => null) : [];
+    const reply = await ask({ directory, input, output, plugins });
     if (reply.output) output.output = reply.output;
   },
 });
 `;
+
+const REHEARSAL = `
+  const output = { output: '', metadata: { exit: 3, truncated: true, outputPath: 'sample.txt' } };
+  await (await plugin.SpillPlugin({ directory: '.' }))['tool.execute.after']({ tool: 'bash' }, output);
+  console.log(output.output);`;
+
+export function describe(project: string | undefined): Integration {
+  const folder = project
+    ? join(project, '.opencode')
+    : join(folderFrom('XDG_CONFIG_HOME', '.config'), 'opencode');
+  const target = join(folder, 'plugins/spill.js');
+  return {
+    target,
+    files: [pluginFile('opencode', target, PLUGIN)],
+    mayBeEdited: () =>
+      anyMentions(
+        pathsIn(dirname(target)).filter((path) => path !== target),
+        AFTER_EVENT,
+      ),
+    nextStep: 'It applies from the next start of OpenCode.',
+    rehearse: (stage) => runWithPlugin(stage, target, REHEARSAL),
+  };
 }

@@ -1,9 +1,11 @@
-import { HARNESSES, type Harness, isHarness } from '../../agents/harnesses.js';
+import { type CommandHost, DESCRIPTORS, HARNESSES, type Harness, isHarness } from '../../agents/harnesses.js';
 import { answerHook } from '../../agents/hook/answer.js';
+import type { Argv } from '../../capture/child.js';
 import { SpillError } from '../../errors.js';
+import type { Outcome } from '../../outcome.js';
 import { defineCommand } from '../command.js';
-import { printJson } from '../print.js';
-import type { Exit } from '../signals.js';
+import { print, printJson, STDOUT } from '../print.js';
+import { type Exit, SignalRelay } from '../signals.js';
 
 export default defineCommand({
   arguments: '<harness>',
@@ -16,8 +18,39 @@ export default defineCommand({
   },
 });
 
-/** Whatever goes wrong, it exits 0 with a reply that changes nothing. */
 export async function runHook(harness: Harness, args: string[]): Promise<Exit> {
+  const { runner } = DESCRIPTORS[harness];
+  if (runner && args.length > 0) return standIn((await runner()).run, args);
+  // Whatever goes wrong, it exits 0 with a reply that changes nothing.
   printJson((await answerHook(harness, args).catch(() => undefined)) ?? {});
   return { code: 0 };
+}
+
+/** Lets a harness's runner start a command as `spill --` would, and ends as that command did. */
+async function standIn(
+  run: (args: string[], host: CommandHost) => Promise<Outcome>,
+  args: string[],
+): Promise<Exit> {
+  const { startCapture } = await import('../../capture/capture.js');
+  const inherited = (await import('../inheritance.js')).inheritance();
+  const signals = new SignalRelay(inherited.ignoresHangup);
+  const outcome = await run(args, {
+    env: inherited.env,
+    print: (data) => void print(STDOUT, data),
+    async run(argv, env, onChunk) {
+      const { forward, ended } = await startCapture({
+        ...inherited,
+        argv: argv as unknown as Argv,
+        env,
+        stdin: 'inherit',
+        relaysSignals: true,
+        // The harness joins the two, and one pipe keeps their order.
+        streams: onChunk ? ['stdout'] : [],
+        onChunk: onChunk ?? (() => {}),
+      });
+      signals.relayTo(forward);
+      return ended;
+    },
+  });
+  return signals.exitFor(outcome);
 }

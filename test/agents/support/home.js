@@ -5,11 +5,14 @@ import { expect } from 'vitest';
 export const SETTINGS = {
   claude: '.claude/settings.json',
   gemini: '.gemini/settings.json',
-  codex: '.codex/hooks.json',
+  codex: '.codex/config.toml',
   opencode: '.config/opencode/plugins/spill.js',
+  copilot: '.copilot/hooks/spill.json',
+  pi: '.pi/agent/extensions/spill.js',
 };
 export const LAUNCHER = '.local/share/spill/spill';
-export const PREFIX = '.local/share/spill/claude-prefix';
+export const CLAUDE_SHELL = '.local/share/spill/claude/bin/bash';
+export const CODEX_START_UP = '.local/share/spill/codex/.zshenv';
 
 export function writeHome(box, name, content) {
   const path = join(box.home, name);

@@ -8,21 +8,21 @@ import { expectWithinBudget } from '../support/budget.js';
 import { savedPath, seq } from '../support/replies.js';
 import { sandbox, until } from '../support/sandbox.js';
 import {
+  CLAUDE_SHELL,
   LAUNCHER,
   moveAway,
-  PREFIX,
   pathWithoutSpill,
   readHome,
   succeed,
   writeHome,
 } from './support/home.js';
-import { BUILD_OUTPUT, BUILD_SCRIPT, ERROR, hintsIn } from './support/long-failure.js';
+import { BUILD_OUTPUT, BUILD_SCRIPT, ERROR, hintsIn, SOURCE_FILE } from './support/long-failure.js';
 import { recorded } from './support/recorded.js';
 
 const SESSION = 'f58fd92c-4186-4867-b883-e569db630df8';
 const read = (path) => readFileSync(path, 'utf8');
 
-/** Calls the installed prefix as Claude Code does: one script, and one file in append mode for both outputs. */
+/** Calls the installed shell as Claude Code does: one script, and one file in append mode for both outputs. */
 async function claude(env) {
   const box = sandbox({ SHELL: '/bin/bash', CLAUDE_CODE_SESSION_ID: SESSION });
   await succeed(box, 'install', 'claude');
@@ -35,7 +35,7 @@ async function claude(env) {
   function start(script) {
     const path = join(box.tmp, `${calls++}.output`);
     const fd = openSync(path, 'a');
-    const child = spawn(join(box.home, PREFIX), [script], {
+    const child = spawn(join(box.home, CLAUDE_SHELL), ['-c', script], {
       cwd: box.cwd,
       env: box.env,
       stdio: ['ignore', fd, fd],
@@ -82,9 +82,9 @@ test('output passes through up to the limit for its status, and no further', asy
   const box = await claude();
   const print = (count, status) => box.bash(`head -c ${count} /dev/zero | tr '\\0' x; exit ${status}`);
 
-  const results = await Promise.all([print(30_000, 0), print(9980, 1), print(30_001, 0), print(9981, 1)]);
+  const results = await Promise.all([print(30_000, 0), print(11_000, 1), print(30_001, 0), print(11_001, 1)]);
 
-  expect(results.slice(0, 2).map(({ text }) => text)).toEqual(['x'.repeat(30_000), 'x'.repeat(9980)]);
+  expect(results.slice(0, 2).map(({ text }) => text)).toEqual(['x'.repeat(30_000), 'x'.repeat(11_000)]);
   expect(results.slice(2).map(({ text }) => text.slice(0, 14))).toEqual(['[spill: exit 0', '[spill: exit 1']);
 });
 
@@ -94,7 +94,7 @@ test('a lower threshold is honoured, and a budget that Claude Code would cut is 
   const [small, failure] = await Promise.all([box.bash('seq 500'), box.bash('seq -f %080g 5000; exit 1')]);
 
   expect(small.text).toMatch(/^\[spill: exit 0/);
-  expect(failure.text.length).toBeLessThanOrEqual(9980);
+  expect(failure.text.length).toBeLessThanOrEqual(11_000);
 });
 
 test('cd, pipes, redirects, heredocs and unusual variables reach the shell as they are', async () => {
@@ -140,7 +140,7 @@ test("spill's own calls are not runs, and a run that fitted hides an older one",
   await box.bash('echo short');
   expect(await box.bash('spill read')).toMatchObject({
     exitCode: 2,
-    text: expect.stringContaining('echo short'),
+    text: expect.stringContaining('(exit 0) fitted'),
   });
 });
 
@@ -179,16 +179,53 @@ test("once spill and Node have moved, those on the PATH are used, whatever the p
   expect((await box.bash('seq 50000')).text).toMatch(/^\[spill: exit 0/);
 });
 
-test('hooks and servers keep their input and output, and do not start spill', async () => {
+test('any other use of the shell keeps its input and output, and does not start spill', async () => {
   const box = await claude();
   writeHome(box, LAUNCHER, '#!/bin/sh\necho started > ~/started');
 
-  const hook = await box.sh(`~/${PREFIX} 'cat; seq 50000; echo warn >&2; exit 2'`, { input: '{"a":1}\n' });
-  const probe = await box.sh(`~/${PREFIX} "$SCRIPT"`, { env: { SCRIPT: box.scripts.word } });
+  const other = await box.sh(`~/${CLAUDE_SHELL} -c 'cat; seq 50000; echo $SHELL >&2; exit 2'`, {
+    input: 'in\n',
+  });
+  const probe = await box.sh(`~/${CLAUDE_SHELL} -c "$SCRIPT"`, { env: { SCRIPT: box.scripts.word } });
 
-  expect(hook).toMatchObject({ exitCode: 2, stdout: `{"a":1}\n${seq(50_000)}`, stderr: 'warn\n' });
+  expect(other).toMatchObject({ exitCode: 2, stdout: `in\n${seq(50_000)}`, stderr: '/bin/bash\n' });
   expect(probe.stdout).toBe(`${box.cwd}\n`);
   expect(readHome(box, 'started')).toBeUndefined();
+});
+
+test('output that fits starts no Node, unless its command has a saved run to be compared with', async () => {
+  const box = await claude();
+  writeHome(box, LAUNCHER, readHome(box, LAUNCHER).replace('\n', '\necho >> ~/starts\n'));
+  const starts = () => readHome(box, 'starts')?.length ?? 0;
+
+  await Promise.all(['true', 'seq 6000', 'seq 2000; exit 1'].map(box.bash));
+  expect(starts()).toBe(0);
+  await box.bash('sh build.sh');
+  await box.bash('echo other');
+  expect(starts()).toBe(1);
+  box.write('build.sh', 'echo all is well');
+  expect((await box.bash('sh build.sh')).text).toBe('all is well\n');
+
+  expect(starts()).toBe(2);
+  expect(await box.bash('spill diff')).toMatchObject({ text: expect.stringContaining('discount') });
+});
+
+test('pgrep does not find the command in its own shell', async () => {
+  const box = await claude();
+
+  expect(await box.bash(`pgrep -f absent-${process.pid}; echo $?`)).toEqual({ exitCode: 0, text: '1\n' });
+});
+
+test('a file just over the limit gets that much room, and a huge one the ordinary budget', async () => {
+  const box = await claude();
+  box.write('rates.js', SOURCE_FILE);
+
+  const [near, huge] = await Promise.all(['cat rates.js', 'cat rates.js rates.js rates.js'].map(box.bash));
+
+  expect(near.text).toMatch(/^\[spill: exit 0/);
+  expect(Buffer.byteLength(near.text)).toBeGreaterThan(28_000);
+  expect(Buffer.byteLength(near.text)).toBeLessThanOrEqual(30_000);
+  expectWithinBudget(huge.text);
 });
 
 test('an image is left for Claude Code, and secret output is excerpted with no copy', async () => {

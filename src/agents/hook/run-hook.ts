@@ -1,1 +1,0 @@
-export { runHook } from '../../cli/commands/hook.js';
