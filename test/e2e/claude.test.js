@@ -1,9 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BUILD_SCRIPT, ERROR, hintsIn } from '../agents/support/long-failure.js';
 import { savedPath, seq } from '../support/replies.js';
-import { until } from '../support/sandbox.js';
+import { PROJECT, until } from '../support/sandbox.js';
 import { agent } from './support/agent.js';
 
 const SANDBOX = { sandbox: { enabled: true, failIfUnavailable: true } };
@@ -29,7 +29,9 @@ const ORDINARY_LINES = [
   "sh -c 'sleep 30 &'; echo started",
   '[ -f /dev/stdout ] && echo file; touch ~/outside; echo $?',
   xs(30_000, 0),
-  xs(9980, 1),
+  xs(11_000, 1),
+  xs(11_000, 127),
+  'echo $SHELL $SHLVL',
   'node -e \'console.log("日".repeat(9000)); process.exitCode = 1\'',
   'seq 3000 > a; diff a /dev/null',
   'git diff --no-index a /dev/null',
@@ -160,7 +162,7 @@ const MCP_SERVER = `
     if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result: result ?? {} }));
   });`;
 
-test('hooks and MCP servers pass through the prefix untouched', async () => {
+test("hooks and MCP servers work as before, even once spill's script is missing", async () => {
   const guard = {
     type: 'command',
     command: 'grep -q forbidden && { echo "guard in $0" >&2; exit 2; }; exit 0',
@@ -175,6 +177,7 @@ test('hooks and MCP servers pass through the prefix untouched', async () => {
   const server = { command: process.execPath, args: [box.write('mcp server.cjs', MCP_SERVER)] };
   box.write('mcp.json', JSON.stringify({ mcpServers: { big: server } }));
   await box.install();
+  rmSync(join(box.home, '.local/share/spill'), { recursive: true });
 
   const [blocked, allowed, mcp] = await box.run([
     'echo forbidden',
@@ -208,4 +211,55 @@ test('an agent that uninstalls spill can go on working', async () => {
 
   expect(removed.text).toContain('Uninstalled');
   expect(after).toEqual({ text: 'still here', isError: false });
+});
+
+test('a wait loop on pgrep ends, a heredoc full of quotes runs, and a failure is excerpted from 11,001 characters', async () => {
+  const box = agent('claude', { args: ['--permission-mode', 'dontAsk'] });
+  await box.install();
+
+  const [loop, heredoc, over] = await box.run([
+    box.shellCall('while pgrep -f no-such-server >/dev/null; do sleep 0.1; done; echo ended', {
+      timeout: 20_000,
+    }),
+    `cat <<'EOF' | wc -c\n${"'a' 'b' 'c' and more\n".repeat(2000)}EOF`,
+    xs(11_001, 1),
+  ]);
+
+  expect([loop.text, heredoc.text]).toEqual(['ended', '42000']);
+  expect(over.text).toMatch(/^Exit code 1\n\[spill: exit 1/);
+});
+
+test('in a sandbox that hides the home, where spill and Node are, a failure is still excerpted', async () => {
+  const box = agent('claude', {
+    settings: { sandbox: { ...SANDBOX.sandbox, filesystem: { denyRead: ['~/'] } } },
+  });
+  for (const name of ['bin', 'dist', 'package.json', 'node_modules/@vscode'])
+    cpSync(join(PROJECT, name), join(box.home, 'lib/spill', name), { recursive: true, dereference: true });
+  cpSync(process.execPath, join(box.home, 'bin/node'), { dereference: true });
+  box.writeHome('private.txt', 'hidden');
+  box.write('build.sh', BUILD_SCRIPT);
+  await box.sh('~/bin/node ~/lib/spill/bin/spill.js install claude');
+
+  const [failure, matches, hidden, stale] = await box.run([
+    'sh build.sh',
+    ([{ text }]) => hintsIn(text, 'undeclared').grep,
+    'cat ~/private.txt',
+    ([{ text }]) => `${hintsIn(text, '').program} read`,
+  ]);
+
+  expect(failure.text).toContain(ERROR);
+  expect(matches.text).toContain(ERROR);
+  expect(hidden.isError).toBe(true);
+  expect(stale.text).toContain('fitted');
+});
+
+test('with no settings, as the Agent SDK may run it, the one variable is enough', async () => {
+  const box = agent('claude', { args: ['--setting-sources', '', '--allowedTools', 'Bash'] });
+  await box.install();
+  box.env.CLAUDE_CODE_SHELL = join(box.home, '.local/share/spill/claude/bin/bash');
+  box.write('build.sh', BUILD_SCRIPT);
+
+  const [failure] = await box.run(['sh build.sh']);
+
+  expect(failure.text).toContain(ERROR);
 });

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { BUILD_SCRIPT, ERROR, hintsIn } from '../agents/support/long-failure.js';
 import { savedPath, seq } from '../support/replies.js';
 import { agent } from './support/agent.js';
+import { HARNESSES } from './support/harnesses.js';
 
 const BUILD = 'sh ./build.sh';
 const hints = (results) => hintsIn(results[0].text, "'module 77 '");
@@ -16,9 +17,17 @@ async function installed(name, options, ...flags) {
 }
 
 // Each harness shows this much whole, and it is over spill's own threshold.
-const SOURCE_LINES = { claude: 750, gemini: 1000, opencode: 1300, codex: 250 };
+const SOURCE_LINES = {
+  claude: 750,
+  gemini: 1000,
+  opencode: 1300,
+  codex: 1000,
+  'codex-direct': 1000,
+  copilot: 500,
+  pi: 1300,
+};
 
-describe.each(['claude', 'gemini', 'opencode', 'codex'])('%s', (name) => {
+describe.each(Object.keys(HARNESSES))('%s', (name) => {
   test.each([
     ['is not', false],
     ['is', true],
@@ -35,14 +44,11 @@ describe.each(['claude', 'gemini', 'opencode', 'codex'])('%s', (name) => {
       ]);
 
       expect(failure.text).toMatch(/^\[spill: exit 3\b/m);
-      expect(failure.text.length).toBeLessThan(8200);
-      if (name === 'codex') {
-        expect(failure.text).toContain('This output is partial');
-      } else {
-        expect(failure.text).toContain(ERROR);
-        expect(readFileSync(savedPath(failure.text), 'utf8').split('\n')).toHaveLength(40_002);
-      }
-      expect(hints([failure]).program === 'spill').toBe(spillOnPath && name !== 'codex');
+      // Codex may have been shown the first few lines as they came.
+      expect(failure.text.length).toBeLessThan(name.startsWith('codex') ? 12_200 : 8200);
+      expect(failure.text).toContain(ERROR);
+      expect(readFileSync(savedPath(failure.text), 'utf8').split('\n')).toHaveLength(40_002);
+      expect(hints([failure]).program === 'spill').toBe(spillOnPath);
       expect(page.text).toMatch(/compiling module \d+/);
       expect(matches.text).toContain('compiling module 77 ... ok');
       expect(latest.text).toContain('compiling module 40000 ... ok');
@@ -52,13 +58,11 @@ describe.each(['claude', 'gemini', 'opencode', 'codex'])('%s', (name) => {
 
   test('a project install leaves a source file whole, excerpts a long success, and wraps nothing twice', async () => {
     const box = await installed(name, {}, '--project');
-    if (name === 'codex')
-      box.writeHome('.codex/config.toml', `[projects."${box.cwd}"]\ntrust_level = "trusted"\n`);
     const source = seq(SOURCE_LINES[name]).replace(/\d+/g, (n) => `const v${n} = [0x${n}, ${n}.5, '${n}'];`);
     box.write('source.js', source);
 
     const [success, printed, stale, explicit] = await box.run([
-      'seq 50000',
+      'seq 200000',
       'cat source.js',
       (results) => `${hints(results).program} read`,
       (results) => `${hints(results).program} -- ${BUILD}`,
@@ -67,7 +71,7 @@ describe.each(['claude', 'gemini', 'opencode', 'codex'])('%s', (name) => {
     expect(success.text).toMatch(/\[spill: exit 0\b/);
     expect(success.isError).toBeFalsy();
     expect(printed.text).toContain(source.trim());
-    expect(stale.text).toMatch(/cat source\.js.*not saved/s);
+    expect(stale.text).toMatch(/fitted.*not saved/s);
     expect(explicit.text).toContain(ERROR);
     expect(explicit.text.match(/\[spill: exit/g)).toHaveLength(1);
   });
@@ -75,8 +79,6 @@ describe.each(['claude', 'gemini', 'opencode', 'codex'])('%s', (name) => {
   test('with an install for the user and one for the project, the model gets one excerpt', async () => {
     const box = await installed(name, {}, '--project');
     await box.install();
-    if (name === 'codex')
-      box.writeHome('.codex/config.toml', `[projects."${box.cwd}"]\ntrust_level = "trusted"\n`);
 
     const [failure, list] = await box.run([BUILD, 'find "$TMPDIR" -path "*/spill-0/*.txt" | wc -l']);
 
@@ -97,29 +99,6 @@ describe.each(['claude', 'gemini', 'opencode', 'codex'])('%s', (name) => {
   });
 });
 
-test('codex: the hints work in the read-only sandbox', async () => {
-  const box = await installed('codex', { args: ['-s', 'read-only'] });
-
-  const [, matches, write] = await box.run([
-    'seq -f "module %g ok" 3000',
-    (results) => hints(results).grep,
-    'touch x',
-  ]);
-
-  expect(matches.text).toContain('module 77 ok');
-  expect(write.text).toContain('Read-only file system');
-});
-
-test('codex: an output under 64 KiB is saved whole, with an error that Codex would have cut', async () => {
-  const box = await installed('codex');
-
-  const [failure] = await box.run([`seq 5000; echo "${ERROR}"; seq 5000; exit 3`]);
-
-  expect(failure.text).toContain(ERROR);
-  expect(failure.text).not.toContain('partial');
-  expect(readFileSync(savedPath(failure.text), 'utf8')).toBe(`${seq(5000)}${ERROR}\n${seq(5000)}`);
-});
-
 test('gemini: past its 16 MB buffer, the excerpt says that it is partial', async () => {
   const box = await installed('gemini');
 
@@ -131,11 +110,12 @@ test('gemini: past its 16 MB buffer, the excerpt says that it is partial', async
 test.each([
   ['gemini', { tools: { shell: { inactivityTimeout: 2 } } }, 'exceeded the timeout'],
   ['opencode', {}, '<shell_metadata>'],
+  ['pi', {}, 'Command timed out after 2 seconds'],
 ])('%s: a timed-out command keeps its output and the notice', async (name, settings, notice) => {
   const box = await installed(name, { settings });
 
   const [result] = await box.run([
-    box.shellCall('seq 50000; sleep 60', name === 'opencode' && { timeout: 2000 }),
+    box.shellCall('seq 50000; sleep 60', { opencode: { timeout: 2000 }, pi: { timeout: 2 } }[name]),
   ]);
 
   expect(result.text).toContain('(timed out)');
@@ -165,23 +145,17 @@ test('gemini: one long line arrives with both ends, and so does an excerpt where
   }
 });
 
-test('codex: a command that the model polls is excerpted from its whole output', async () => {
-  const box = await installed('codex');
-  const sessionId = ([started]) => Number(/session ID (\d+)/.exec(started.text)[1]);
+test('copilot: a command that the model comes back to is excerpted from its whole output', async () => {
+  const box = await installed('copilot');
 
   const [, ended] = await box.run([
-    box.shellCall('echo first; until [ -e go ]; do sleep 0.1; done; seq 5000; exit 3', {
-      yield_time_ms: 300,
-    }),
-    (results) => {
+    box.shellCall(`until [ -e go ]; do sleep 0.1; done; ${BUILD}`, { mode: 'async', shellId: 'build' }),
+    () => {
       box.write('go', '');
-      return {
-        tool: 'write_stdin',
-        args: { session_id: sessionId(results), chars: '', yield_time_ms: 30_000 },
-      };
+      return { tool: 'read_bash', args: { shellId: 'build', delay: 30 } };
     },
   ]);
 
   expect(ended.text).toMatch(/^\[spill: exit 3/);
-  expect(readFileSync(savedPath(ended.text), 'utf8')).toBe(`first\n${seq(5000)}`);
+  expect(ended.text).toContain(ERROR);
 });

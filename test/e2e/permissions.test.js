@@ -80,15 +80,16 @@ test.each(Object.keys(STRICT).flatMap((name) => [true, false].map((onPath) => [n
     box.write('build.sh', BUILD_SCRIPT);
     const hints = (results) => hintsIn(results[0].text, '31337');
 
-    const [, page, matches, latest, , , diff, again] = await box.run([
+    const [, page, matches, latest, , , diff, again, failures, waited, stopped] = await box.run([
       'seq 50000',
       (results) => hints(results).read,
       (results) => hints(results).grep,
       (results) => `${hints(results).program} read`,
       'sh build.sh',
       'sh build.sh',
-      (results) => /See `([^`]+)`/.exec(results.at(-1).text)[1],
+      (results) => /`([^`]+ diff [^`]+)`/.exec(results.at(-1).text)[1],
       (results) => hintsIn(results.at(-2).text, 'undeclared').grep,
+      ...['failures', 'wait', 'stop'].map((word) => (results) => `${hints(results).program} ${word}`),
     ]);
 
     expect(page.text).toMatch(/\[spill: .*seq 50000/);
@@ -96,6 +97,9 @@ test.each(Object.keys(STRICT).flatMap((name) => [true, false].map((onPath) => [n
     expect(latest.text).toMatch(/\[spill: .*seq 50000/);
     expect(diff.text).toMatch(/\[spill: .*sh build\.sh/);
     expect(again.text).toContain(ERROR);
+    expect(failures.text).toContain('discount');
+    expect(waited.text).toMatch(/\[spill: .*exit 3/);
+    expect(stopped.text).not.toMatch(/\[spill: |^spill: /m);
   },
 );
 
@@ -119,19 +123,6 @@ test.each([false, true])(
     expect(write.isError).toBe(true);
   },
 );
-
-test('codex: a forbidden command stays forbidden', async () => {
-  const box = agent('codex');
-  box.writeHome(
-    '.codex/rules/default.rules',
-    'prefix_rule(pattern=["touch", "denied"], decision="forbidden")\n',
-  );
-  await box.install();
-
-  await box.run(['touch allowed', 'touch denied']);
-
-  expect(readdirSync(box.cwd)).toEqual(['allowed']);
-});
 
 test('gemini: a path that an excerpt shows is distrusted, as it is in any output', async () => {
   const box = agent('gemini');

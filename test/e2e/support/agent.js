@@ -13,8 +13,12 @@ export function agent(name, { settings = {}, env: extraEnv = {}, args, spillOnPa
   const harness = HARNESSES[name];
   const box = sandbox({ SPILL_DIR: undefined, SHELL: '/bin/bash', ...extraEnv });
   Object.assign(box.env, { PWD: box.cwd, CLAUDE_CODE_TMPDIR: box.tmp });
-  if (harness.settingsFile) writeHome(box, harness.settingsFile, JSON.stringify({ ...harness.settings, ...settings }, null, 2));
+  if (harness.settingsFile)
+    writeHome(box, harness.settingsFile, JSON.stringify({ ...harness.settings, ...settings }, null, 2));
   for (const [path, content] of Object.entries(harness.homeFiles ?? {})) writeHome(box, path, content);
+
+  if (harness.installName === 'codex')
+    writeHome(box, '.codex/config.toml', `[projects."${box.cwd}"]\ntrust_level = "trusted"\n`);
 
   return {
     ...box,

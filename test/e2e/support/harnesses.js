@@ -7,7 +7,6 @@ const on = (...names) => Object.fromEntries(names.map((name) => [name, '1']));
 const codex = ({ model, ...rest }) => ({
   ...rest,
   installName: 'codex',
-  homeFiles: { '.codex/config.toml': '' },
   launch: (url) => ({
     argv: [
       process.execPath,
@@ -71,6 +70,8 @@ export const HARNESSES = {
         COPILOT_OFFLINE: 'true',
         COPILOT_AUTO_UPDATE: 'false',
         COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+        // Trusts the folder, and so its hooks.
+        COPILOT_ALLOW_ALL: 'true',
         COPILOT_MODEL: 'mock',
         // Its first start unpacks it, which takes seconds.
         XDG_CACHE_HOME: installed('.cache'),
