@@ -30,12 +30,14 @@ export async function benchWaiting(rig: Rig, log: Buffer): Promise<void> {
   }
   if (process.platform === 'linux')
     verdict('CPU while idle', await idlePercent(rig), FLOOR_PERCENT, '% of a core');
+  // The last owner tidies the store just after its run has ended.
+  await sleep(SETTLE_MS);
   rig.remove('go', 'input', 'store');
 }
 
 async function startWaiter(rig: Rig, line: string, waitArgs: string[]) {
-  rig.remove('store');
-  rig.once(rig.spill('--detach', '-c', line));
+  // A line of its own, so that no run has a history.
+  rig.once(rig.spill('--detach', '-c', `${line} # ${performance.now()}`));
   const [program, ...args] = rig.spill('wait', ...waitArgs).argv;
   const waiter = spawn(program as string, args, { cwd: rig.folder, env: rig.env, stdio: 'ignore' });
   const exited = once(waiter, 'exit');

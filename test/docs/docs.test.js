@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'n
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { REFERENCE_PAGE, reference } from '../../scripts/reference.ts';
+import { run } from '../../src/api/run.ts';
 import { seq } from '../support/replies.js';
 import { PROJECT, sandbox } from '../support/sandbox.js';
 
@@ -37,9 +38,9 @@ test.each(PAGES.filter((page) => blocksOf(page, 'sh').length > 0))(
     // The programs that the examples wrap.
     for (const tool of ['npm', 'make', 'docker', 'grep'])
       symlinkSync('/bin/true', join(box.top, 'bin', tool));
-    const saveRun = (...options) => box.spill([...options, '--', 'seq', '9000']);
-    await saveRun('--call', 'b7x2mq');
-    await saveRun('--call', 'k3f9a2');
+    const saveRun = (call) => run(['seq', '9000'], { env: box.env, cwd: box.cwd, call });
+    await saveRun('b7x2mq');
+    await saveRun('k3f9a2');
     const lines = blocksOf(page, 'sh').flatMap((block) => block.match(/^(?:.*\| )?spill\b.*/gm) ?? []);
 
     for (const line of lines) {
