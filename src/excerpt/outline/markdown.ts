@@ -7,7 +7,10 @@ const FENCE = /^ {0,3}(`{3,}|~{3,})/;
 
 /** Scripts and test reports have `# ` lines too, so it takes a `##` heading after a blank line, and a document's start. */
 export function isMarkdown(start: string): boolean {
-  return /^\s*(?:#{1,3} |---\n|<[!a-z]|\[?!\[|[^\n]+\n(?:===|\n))/.test(start) && /\n\n#{2,3} \S/.test(start);
+  return (
+    /^(?:#{1,3} |---\n|<[!a-z]|\[?!\[|[^\n]+\n(?:===|\n))/.test(start.trimStart()) &&
+    /\n\n#{2,3} \S/.test(start)
+  );
 }
 
 /** Markdown: its headings, with the lines to read. */
