@@ -1,4 +1,4 @@
-import type { LineRange } from '../failure.js';
+import type { Evidence, LineRange } from '../failure.js';
 import type { ReportedFailure } from './format.js';
 import { distinct, matching, type Row } from './rows.js';
 
@@ -46,8 +46,6 @@ export function failureOf(
   span: LineRange,
   { name, message, place, kindKey, details = [] }: Account,
 ): ReportedFailure {
-  const positions = new Set(details.map((row) => row?.at));
-  for (const told of [undefined, name?.at, message?.at, place?.at]) positions.delete(told);
   return {
     ...span,
     name: name?.text.trim(),
@@ -55,6 +53,36 @@ export function failureOf(
     file: place?.file,
     line: place?.line,
     kindKey,
-    evidence: { name: name?.at, message: message?.at, place: place?.at, details: [...positions] as number[] },
+    evidence: {
+      name: name?.at,
+      message: message?.at,
+      place: place?.at,
+      details: details.flatMap((row) => row?.at ?? []),
+    },
   };
+}
+
+/** What a language's stack trace tells, whichever test runner printed it. */
+export interface Thrown {
+  message?: string;
+  file?: string;
+  line?: number;
+  evidence: Evidence;
+  /** The last line that was recognised. What follows may be anything, if the report was cut off. */
+  last: number;
+}
+
+/** A failed test from the line that names it, or from the first of its lines. */
+export function failedTest(
+  name: string,
+  thrown: Thrown,
+  range: LineRange,
+  nameAt = range.first,
+): ReportedFailure {
+  const { message, file, line, evidence } = thrown;
+  return { name, message, file, line, ...range, evidence: { ...evidence, name: nameAt } };
+}
+
+export function present(...positions: (number | undefined)[]): number[] {
+  return positions.filter((position) => position !== undefined);
 }

@@ -27,12 +27,6 @@ export function rowsFrom(lines: Lines, first: number, belongs: (text: string, at
   return rows;
 }
 
-/** The position of the first line below `at` that is not blank. */
-export function nextText(lines: Lines, at: number): number {
-  while (lines.at(++at) === '');
-  return at;
-}
-
 export function rowsAt(lines: Lines, positions: number[]): Row[] {
   return positions.map((at) => ({ at, text: lines.at(at) ?? '' }));
 }

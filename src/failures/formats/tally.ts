@@ -40,3 +40,8 @@ export function testReport(
     explained: [...explained, ...totals.filter((total) => !isNews(total)).map((total) => spanOf(total))],
   };
 }
+
+/** The number that a pattern captures in a tool's totals: `/(\d+) failed/`. A count that is left out is 0. */
+export function countIn(text: string | undefined, pattern: RegExp): number {
+  return Number(pattern.exec(text ?? '')?.[1] ?? 0);
+}

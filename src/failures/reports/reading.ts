@@ -38,7 +38,9 @@ function inLineNumbers({ failures, totals, explained = [], statedCount }: Report
     message: lineOf(message),
     place: lineOf(place),
     mention: lineOf(mention),
-    details: [...new Set(details)].filter(exists).map(lane.lineOf),
+    details: [...new Set(details)]
+      .filter((at) => exists(at) && at !== name && at !== message && at !== place)
+      .map(lane.lineOf),
     quote,
   });
   const sound = failures.filter(isRange);

@@ -2,8 +2,8 @@ import type { LineRange } from '../../failure.js';
 import { failureOf } from '../account.js';
 import type { Format, Lines, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { around, indentOf, matching, nextText, type Row, rowsFrom, rowsLike, spanOf } from '../rows.js';
-import { rowsBefore } from '../runs.js';
+import { around, indentOf, matching, type Row, rowsFrom, rowsLike, spanOf } from '../rows.js';
+import { nextText, rowsBefore } from '../scan.js';
 import { runsOf, type Total, testReport } from '../tally.js';
 import { GO_PANIC, innermost, parentsOf, readGoOutput } from './go-output.js';
 

@@ -1,7 +1,9 @@
+import { failedTest, present } from '../account.js';
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { countIn, firstMatch, readRuns, rowsBefore, trimmed } from '../runs.js';
-import { failedTest, present } from '../thrown.js';
+import { readRuns } from '../runs.js';
+import { firstMatch, rowsBefore, trimmed } from '../scan.js';
+import { countIn } from '../tally.js';
 import { readJsError } from './error.js';
 
 /** The row may go on with the error's message: `✘ [fail]: loads Error thrown in test`. */

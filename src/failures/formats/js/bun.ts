@@ -1,7 +1,9 @@
+import { failedTest, present } from '../account.js';
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { countIn, firstMatch, lastMatch, readRuns, rowsBefore } from '../runs.js';
-import { failedTest, present } from '../thrown.js';
+import { readRuns } from '../runs.js';
+import { firstMatch, lastMatch, rowsBefore } from '../scan.js';
+import { countIn } from '../tally.js';
 import { readJsError } from './error.js';
 
 const FAILED = /^\(fail\) (.+?)(?: \[[\d.]+m?s\])?$/;

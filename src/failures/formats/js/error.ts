@@ -1,6 +1,6 @@
+import { type Place, present, type Thrown } from '../account.js';
 import type { Lines } from '../format.js';
-import { firstMatch, trimmed } from '../runs.js';
-import { present, type Thrown } from '../thrown.js';
+import { firstMatch, trimmed } from '../scan.js';
 
 /** V8's `at f (a.js:1:2)`, vitest's `❯ f a.js:1:2`, ava's `› a.js:1:2`, and `at <Jasmine>`. */
 const FRAME =
@@ -25,12 +25,6 @@ const FIRST_VALUES = 6;
 const MAX_VALUES = 14;
 const MAX_PROSE = 5;
 const MAX_OTHER_FRAMES = 3;
-
-export interface Place {
-  at: number;
-  file: string;
-  line: number;
-}
 
 /** The place in a frame, unless it is Node's or a package's. */
 export function ownPlace(text: string, at: number): Place | undefined {

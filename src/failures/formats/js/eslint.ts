@@ -1,6 +1,7 @@
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { countIn, readRuns } from '../runs.js';
+import { readRuns } from '../runs.js';
+import { countIn } from '../tally.js';
 
 /** `  12:3  error  Message  rule`, or from `next lint`, `12:3  Error: Message  rule`. */
 const ERROR = /^ *(\d+):\d+ +(?:error {2}|Error: ) *(.+)/;

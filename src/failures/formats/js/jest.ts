@@ -1,8 +1,10 @@
 import type { LineRange } from '../../failure.js';
+import { failedTest, present } from '../account.js';
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { countIn, firstMatch, lastMatch, oncePerTest, readRuns, rowsBefore } from '../runs.js';
-import { failedTest, present } from '../thrown.js';
+import { oncePerTest, readRuns } from '../runs.js';
+import { firstMatch, lastMatch, rowsBefore } from '../scan.js';
+import { countIn } from '../tally.js';
 import { readJsError } from './error.js';
 
 const TOTALS = /^Test Suites: .*\d+ total$/;

@@ -1,7 +1,9 @@
+import { failedTest } from '../account.js';
 import type { Format, Lines, Report } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { countIn, firstMatch, lastMatch, oncePerTest, readRuns, rowsBefore } from '../runs.js';
-import { failedTest } from '../thrown.js';
+import { oncePerTest, readRuns } from '../runs.js';
+import { firstMatch, lastMatch, rowsBefore } from '../scan.js';
+import { countIn } from '../tally.js';
 import { readJsError } from './error.js';
 
 /** `Chrome 120.0 (Linux x86_64) cart rounds the tax FAILED`, with the error below it behind tabs. */

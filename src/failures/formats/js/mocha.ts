@@ -1,6 +1,8 @@
+import { failedTest, present } from '../account.js';
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
-import { countIn, firstMatch, joinRuns, rowsBefore, trimmed } from '../runs.js';
-import { failedTest, present } from '../thrown.js';
+import { joinRuns } from '../runs.js';
+import { firstMatch, rowsBefore, trimmed } from '../scan.js';
+import { countIn } from '../tally.js';
 import { readJsError } from './error.js';
 
 const PASSING = /^ {1,4}\d+ passing(?: \(\d+\w+\))?$/;

@@ -1,8 +1,10 @@
 import type { LineRange } from '../../failure.js';
+import { failedTest, present } from '../account.js';
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { countIn, firstMatch, joinRuns, lastMatch, rowsBefore } from '../runs.js';
-import { failedTest, present } from '../thrown.js';
+import { joinRuns } from '../runs.js';
+import { firstMatch, lastMatch, rowsBefore } from '../scan.js';
+import { countIn } from '../tally.js';
 import { readJsError } from './error.js';
 
 const TESTS = /^ℹ tests \d+$/;

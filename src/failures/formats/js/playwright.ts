@@ -1,7 +1,9 @@
+import { failedTest } from '../account.js';
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { countIn, firstMatch, lastMatch, readRuns } from '../runs.js';
-import { failedTest } from '../thrown.js';
+import { readRuns } from '../runs.js';
+import { firstMatch, lastMatch } from '../scan.js';
+import { countIn } from '../tally.js';
 import { readJsError } from './error.js';
 
 const START = /^Running \d+ tests? using \d+ worker/;

@@ -1,7 +1,9 @@
+import { present } from '../account.js';
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { countIn, firstMatch, readRuns } from '../runs.js';
-import { present } from '../thrown.js';
+import { readRuns } from '../runs.js';
+import { firstMatch } from '../scan.js';
+import { countIn } from '../tally.js';
 
 /** `a.ts(3,7): error TS2322: …`, with `--pretty` `a.ts:3:7 - error TS2322: …`, or no place at all. */
 const ERROR = /^(?:(?:Error: |ERROR in )?(\S.*?)(?:\((\d+),\d+\): |:(\d+):\d+ - ))?error ((TS\d+): .*)/;

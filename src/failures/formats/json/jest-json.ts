@@ -1,6 +1,6 @@
+import { present } from '../account.js';
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
-import { firstMatch } from '../runs.js';
-import { present } from '../thrown.js';
+import { firstMatch } from '../scan.js';
 import { eachValue, MAX_QUOTED_FAILURES, quotedFailure, textOf } from './quoted.js';
 import { walkJson } from './walk.js';
 

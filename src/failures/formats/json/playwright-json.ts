@@ -1,6 +1,6 @@
+import { present } from '../account.js';
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
-import { firstMatch, lastMatch } from '../runs.js';
-import { present } from '../thrown.js';
+import { firstMatch, lastMatch } from '../scan.js';
 import { eachValue, MAX_QUOTED_FAILURES, quotedFailure, textOf } from './quoted.js';
 import { type Fields, walkJson } from './walk.js';
 

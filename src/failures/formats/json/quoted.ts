@@ -1,10 +1,10 @@
 import { cleanText } from '../../../text/clean.js';
 import { detached } from '../../../text/each-line.js';
 import type { LineRange } from '../../failure.js';
+import { present } from '../account.js';
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
 import { readJsError } from '../js/error.js';
 import { joinRuns } from '../runs.js';
-import { present } from '../thrown.js';
 
 /** Past this many, the rest of a report's failures are not kept, and so its count is not borne out. */
 export const MAX_QUOTED_FAILURES = 10_000;

@@ -1,3 +1,4 @@
+import { endOfString, isEscaped } from '../../../text/json-string.js';
 import type { LineRange } from '../../failure.js';
 import type { Lines } from '../format.js';
 
@@ -108,19 +109,6 @@ export function walkJson(
     // Another program's line has broken in. What was read until then stands.
   }
   return { root, last: Math.max(first, position - 1), isWhole };
-}
-
-/** The offset after the closing quote, or -1. */
-function endOfString(text: string, from: number): number {
-  for (let at = text.indexOf('"', from); at >= 0; at = text.indexOf('"', at + 1))
-    if (!isEscaped(text, at)) return at + 1;
-  return -1;
-}
-
-function isEscaped(text: string, at: number): boolean {
-  let start = at;
-  while (text[start - 1] === '\\') start--;
-  return (at - start) % 2 === 1;
 }
 
 /** The start of an unfinished string, cut at a space, which is in no escape. */

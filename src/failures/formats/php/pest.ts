@@ -2,7 +2,7 @@ import { failureOf, fewFrames, gistOf, placesIn } from '../account.js';
 import type { Format } from '../format.js';
 import { anyOf } from '../pattern.js';
 import { matching, rowsAt, rowsFrom, rowsUntil, spanOf } from '../rows.js';
-import { rowsBefore } from '../runs.js';
+import { rowsBefore } from '../scan.js';
 import { testReport, totalOf } from '../tally.js';
 
 // `   FAILED  Tests\Feature\CartTest > it adds prices      QueryException`; in Pest 1, `  • Tests\…`.

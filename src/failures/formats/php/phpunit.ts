@@ -5,7 +5,6 @@ import { anyOf } from '../pattern.js';
 import {
   distinct,
   matching,
-  nextText,
   partOf,
   type Row,
   rowsAt,
@@ -14,6 +13,7 @@ import {
   spanOf,
   withoutPrefix,
 } from '../rows.js';
+import { nextText } from '../scan.js';
 import { runsOf, testReport, totalOf } from '../tally.js';
 
 const SECTION = /^There (?:was 1|were \d+) (?<subject>[\w ]+):$|^\d+ tests? triggered \d+ [\w ]+:$/;

@@ -1,11 +1,8 @@
+import { type Place, present, type Thrown } from '../account.js';
 import type { Lines } from '../format.js';
-import { trimmed } from '../runs.js';
-import { present, type Thrown } from '../thrown.js';
+import { trimmed } from '../scan.js';
 
-export interface Frame {
-  at: number;
-  file: string;
-  line: number;
+export interface Frame extends Place {
   /** The line of code, if it was printed. */
   source?: number;
 }
@@ -59,7 +56,7 @@ export function describeChain(lines: Lines, chain: Raised[], last: number): Thro
     message: opening.endsWith(':') ? `${opening} ${textOf(rest[0])}`.trim() : opening,
     file: place?.file,
     line: place?.line,
-    evidence: { message: message[0], place: place?.at, details: details.filter((at) => at !== place?.at) },
+    evidence: { message: message[0], place: place?.at, details },
     last,
   };
 }

@@ -1,6 +1,7 @@
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { countIn, readRuns } from '../runs.js';
+import { readRuns } from '../runs.js';
+import { countIn } from '../tally.js';
 
 const ERROR = /^(\S.*?\.pyi?)(?::(\d+)(?::\d+){0,3})?: error: (.*)/;
 const TOTALS =

@@ -1,5 +1,6 @@
+import { failedTest } from '../account.js';
 import type { Lines, ReportedFailure } from '../format.js';
-import { failedTest } from '../thrown.js';
+import { groupBy } from '../rows.js';
 import { failureOfRow, keyOf, type Row, titleOf } from './pytest-rows.js';
 import { ONE_LINE, type Sections } from './pytest-sections.js';
 import { readPytestTraceback } from './pytest-traceback.js';
@@ -36,11 +37,7 @@ export function matchRows(lines: Lines, { tracebacks, oneLiners }: Sections, row
 
 /** Takes each title's row out of `unmatched`. */
 function rowsOf(titles: string[], unmatched: Set<Row>): (Row | undefined)[] {
-  const byTitle = new Map<string, Row[]>();
-  for (const row of [...unmatched].reverse()) {
-    const key = keyOf({ ...row, id: titleOf(row.id) });
-    if (!byTitle.get(key)?.push(row)) byTitle.set(key, [row]);
-  }
+  const byTitle = groupBy([...unmatched].reverse(), (row) => keyOf({ ...row, id: titleOf(row.id) }));
   const paired = titles.map((title) => {
     const id = title.replace(ERROR_TITLE, '').replaceAll('::', '.');
     const row = byTitle.get(keyOf({ isError: ERROR_TITLE.test(title), id }))?.pop();

@@ -1,6 +1,6 @@
+import { present, type Thrown } from '../account.js';
 import type { Lines } from '../format.js';
-import { firstMatch, lastMatch, trimmed } from '../runs.js';
-import { present, type Thrown } from '../thrown.js';
+import { firstMatch, lastMatch, trimmed } from '../scan.js';
 import { describeChain, type Raised } from './exception.js';
 import { CHAINED, FILE_FRAME, readTraceback } from './traceback.js';
 

@@ -1,6 +1,8 @@
 import type { Format, Lines, Report } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { countIn, joinRuns, lastMatch } from '../runs.js';
+import { joinRuns } from '../runs.js';
+import { lastMatch } from '../scan.js';
+import { countIn } from '../tally.js';
 import { matchRows } from './pytest-failures.js';
 import { failureOfRow, keyOf, type Row, summaryRow, verboseRow } from './pytest-rows.js';
 import { readSections, type Sections, START, TOTALS } from './pytest-sections.js';

@@ -1,6 +1,8 @@
+import { present } from '../account.js';
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
-import { countIn, firstMatch, joinRuns, lastMatch } from '../runs.js';
-import { present } from '../thrown.js';
+import { joinRuns } from '../runs.js';
+import { firstMatch, lastMatch } from '../scan.js';
+import { countIn } from '../tally.js';
 
 const TOTALS = /^Found (\d+) errors?(?: \(\d+ fixed, (\d+) remaining\))?\.$/;
 /** The concise form, and the full form before 0.12.9. */

@@ -1,5 +1,5 @@
+import type { Thrown } from '../account.js';
 import type { Lines } from '../format.js';
-import type { Thrown } from '../thrown.js';
 import { describeChain, type Raised } from './exception.js';
 
 export const FILE_FRAME = /^\s*File "([^"]+)", line (\d+)/;

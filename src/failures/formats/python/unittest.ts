@@ -1,7 +1,9 @@
+import { failedTest } from '../account.js';
 import type { Format, Lines, Report } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { countIn, firstMatch, readRuns, rowsBefore } from '../runs.js';
-import { failedTest } from '../thrown.js';
+import { readRuns } from '../runs.js';
+import { firstMatch, rowsBefore } from '../scan.js';
+import { countIn } from '../tally.js';
 import { readTraceback } from './traceback.js';
 
 const RAN = /^Ran \d+ tests? in \d/;

@@ -1,17 +1,8 @@
 import { failureOf, gistOf, placesIn } from '../account.js';
 import type { Format, Lines, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
-import {
-  distinct,
-  matching,
-  nextText,
-  partOf,
-  type Row,
-  rowsAt,
-  rowsFrom,
-  rowsUntil,
-  spanOf,
-} from '../rows.js';
+import { distinct, matching, partOf, type Row, rowsAt, rowsFrom, rowsUntil, spanOf } from '../rows.js';
+import { nextText } from '../scan.js';
 import { runsOf, testReport, totalOf } from '../tally.js';
 import { ownRubyFrames, RUBY_FRAME } from './ruby-frames.js';
 

@@ -14,7 +14,7 @@ import {
   rowsUntil,
   spanOf,
 } from '../rows.js';
-import { lastMatch, rowsBefore } from '../runs.js';
+import { lastMatch, rowsBefore } from '../scan.js';
 import { testReport, totalOf } from '../tally.js';
 import { ownRubyFrames, RUBY_FRAME } from './ruby-frames.js';
 

@@ -1,7 +1,7 @@
-import type { Lines } from './format.js';
-import { ownPlace, readJsError } from './js/error.js';
-import { firstMatch, trimmed } from './runs.js';
-import { present, type Thrown } from './thrown.js';
+import { present, type Thrown } from '../account.js';
+import type { Lines } from '../format.js';
+import { ownPlace, readJsError } from '../js/error.js';
+import { firstMatch, trimmed } from '../scan.js';
 
 const MAX_VALUE_LINES = 6;
 

@@ -1,8 +1,10 @@
-import type { Format, Lines, Report, ReportedFailure } from './format.js';
-import { anyOf } from './pattern.js';
-import { countIn, firstMatch, lastMatch, readRuns, rowsBefore, trimmed } from './runs.js';
-import { readDiagnostics } from './tap-diagnostics.js';
-import { failedTest, present } from './thrown.js';
+import { failedTest, present } from '../account.js';
+import type { Format, Lines, Report, ReportedFailure } from '../format.js';
+import { anyOf } from '../pattern.js';
+import { readRuns } from '../runs.js';
+import { firstMatch, lastMatch, rowsBefore, trimmed } from '../scan.js';
+import { countIn } from '../tally.js';
+import { readDiagnostics } from './yaml-and-comments.js';
 
 const NOT_OK = /^ *not ok(?: \d+)?(?: -)?(?: (.*))?$/;
 const EXCUSED = /# (?:TODO|SKIP)\b/i;
