@@ -8,7 +8,7 @@ const WEIGHTS_FILE = new URL('../src/excerpt/ranking/weights.ts', import.meta.ur
 /** A weight moves only for more than this gain in recall, so that no single log moves it. */
 const MIN_GAIN = 0.0005;
 /** These are shares of something, and stay below 1. */
-const SHARE = /Share$|^down|^up|^across|^chatter|^library|^passed|^cleanUp|^exact|^overlap/;
+const SHARE = /Share$|^down|^up|^across|^chatter|^passed|^cleanUp|^exact|^overlap/;
 
 const program = new Command('npm run fit --')
   .argument('<corpus...>', 'folders with cases.jsonl and the logs that it names')

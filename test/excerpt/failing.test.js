@@ -99,7 +99,14 @@ describe('with a known report', () => {
   test("another tool's error before it shows, and a tool's advice does not", () => {
     const advice = '[ERROR] Re-run Maven using the -X switch to enable full debug logging.';
 
-    const reply = excerptOf([noise(2000), 'fatal: no database', noise(2000), jestRun([DIFFERS]), advice]);
+    const reply = excerptOf([
+      noise(2000),
+      'fatal: no database',
+      noise(2000),
+      jestRun([DIFFERS]),
+      advice,
+      advice,
+    ]);
 
     expect(reply).toContain('fatal: no database');
     expect(reply).not.toContain('Re-run');

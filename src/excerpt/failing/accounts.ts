@@ -84,16 +84,19 @@ export class Accounts {
     const isInOwnWords = isQuoted || (account.isShown && !example.evidence.quote);
     if (members.length === 1) return isInOwnWords ? '' : `failed: ${wording.describe(example)}`;
     const allFiles = fileCount > 0 ? wording.filesOf(members) : [];
+    if (wording.isTerse && !isInOwnWords && others.length + rest.length === 0)
+      return `${formatCount(members.length)}× ${wording.describe(example)}`;
     const files = allFiles.length === 1 ? 'one file' : listOfFiles(allFiles, fileCount);
     const where = files && `, in ${files}`;
     const size = `${formatCount(members.length)} failures`;
     const opening = isInOwnWords
       ? `${size}${isSure(group) ? ' like this one' : ', of which this is one'}${where}`
       : `${size}${where}${where && ','} ${isSure(group) ? 'like' : 'with'} ${wording.describe(example)}`;
-    const named = [...others, ...rest].map((failure, at, all) =>
-      wording.describe(failure, all[at - 1] ?? example, at < others.length),
-    );
+    const named = [
+      ...others.map((failure, at) => wording.describe(failure, others[at - 1] ?? example)),
+      ...wording.list(rest, example),
+    ];
     if (named.length === 0) return opening;
-    return `${opening}; ${named.length + 1 < members.length ? 'among them' : 'the others:'} ${named.join('; ')}`;
+    return `${opening}; ${others.length + rest.length + 1 < members.length ? 'among them' : 'the others:'} ${named.join('; ')}`;
   }
 }

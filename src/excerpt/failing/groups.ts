@@ -54,7 +54,7 @@ export function isSure({ example: { message, line } }: Group): boolean {
 }
 
 /** The largest groups first. */
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[][] {
+export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[][] {
   const groups = new Map<unknown, Item[]>();
   for (const item of items) {
     const key = keyOf(item);

@@ -55,9 +55,10 @@ export function addReported(
   const accounts = new Accounts(selection, failures, limit);
   const areFew = failures.length <= FEW_FAILURES;
 
-  if (!accounts.tell(first, { isShown: true }) && !accounts.tell(first))
-    addScraps(selection, first.example, limit);
-  for (const group of groups.slice(1, quota('leadingKinds'))) accounts.tell(group);
+  const leading = groups
+    .slice(0, quota('leadingKinds'))
+    .filter((group) => accounts.tell(group) || accounts.tell(group, { isShown: true }));
+  if (leading.length === 0) addScraps(selection, first.example, limit);
   if (areFew)
     nameOthers(
       accounts,

@@ -1,6 +1,7 @@
 import type { ExplainedFailure } from '../../failures/failure.js';
 import { formatCount, oneLine, pluralize } from '../../text/format.js';
 import type { View } from '../../text/view.js';
+import { groupBy } from './groups.js';
 
 const MAX_NAME_LENGTH = 140;
 const MESSAGE_LENGTHS = { full: 160, terse: 104 };
@@ -11,12 +12,13 @@ const PLACE_LINE_BYTES = 1024;
 const POSITION = /^(?::\[\d+,\d+\]|\(\d+,\d+\)|", line \d+)/;
 /** What stands between a suite's name and its test's: `a.py::test_tax`, `shop.CartTest.adds`, `cart › adds`, `cart > adds`. */
 const SUITE_END = /(?<=::| [›>] )|(?<=^(?:\w{1,60}\.){1,12})(?=\w+[.(]|test|should)/;
+const PARAMETERS = /(?<=\w)\[.*$/;
 
 /** Puts failures into few words, for those whose own lines are not shown. */
 export class Wording {
   private readonly view: View;
   private readonly sharedFolder: string;
-  private readonly isTerse: boolean;
+  readonly isTerse: boolean;
   private readonly filesByGroup = new Map<readonly ExplainedFailure[], string[]>();
 
   /** `isTerse` leaves out all suites and folders. */
@@ -27,7 +29,7 @@ export class Wording {
   }
 
   /** `adds the tax (cart.test.js:12): expected 7 to be 8`, without the suite, folder or message of the one `before`. */
-  describe(failure: ExplainedFailure, before?: ExplainedFailure, withMessage = true): string {
+  describe(failure: ExplainedFailure, before?: ExplainedFailure): string {
     const { message } = failure;
     const name = nameOf(failure, this.isTerse ? failure : before);
     // A file's name alone adds nothing to a test's, once it has been given.
@@ -36,10 +38,26 @@ export class Wording {
         ? ''
         : this.placeOf(failure, this.isTerse || failure.file === before?.file);
     const subject = name && place ? `${name} (${place})` : name || place;
-    const isNews = withMessage && message && message !== before?.message;
+    const isNews = message && message !== before?.message;
     return [subject, isNews && oneLine(message, MESSAGE_LENGTHS[this.isTerse ? 'terse' : 'full'])]
       .filter(Boolean)
       .join(': ');
+  }
+
+  /** By name and place. Those at one place share it, and the cases of one test are counted: `test_tax[…] ×8 (a.py:12)`. */
+  list(failures: readonly ExplainedFailure[], before: ExplainedFailure): string[] {
+    const places = groupBy(failures, ({ file, line }) => `${file}:${line}`);
+    return places.map((atPlace, at) => {
+      const first = atPlace[0] as ExplainedFailure;
+      let previous = places[at - 1]?.at(-1) ?? before;
+      const place = this.placeOf(first, this.isTerse || first.file === previous.file);
+      const names = groupBy(atPlace, ({ name }) => name?.replace(PARAMETERS, '')).map((cases) => {
+        const name = nameOf(cases[0] as ExplainedFailure, previous);
+        previous = cases[0] as ExplainedFailure;
+        return cases.length > 1 ? `${name.replace(PARAMETERS, '[…]')} ×${formatCount(cases.length)}` : name;
+      });
+      return first.name && place ? `${names.join(' | ')} (${place})` : names.join(' | ') || place;
+    });
   }
 
   filesOf(members: readonly ExplainedFailure[]): string[] {

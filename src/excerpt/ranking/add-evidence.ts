@@ -3,6 +3,7 @@ import { headingOf } from '../../failures/general/heading.js';
 import type { Line } from '../../failures/general/lines.js';
 import type { Sample } from '../../failures/general/sample.js';
 import { TOTALS } from '../../failures/general/signals.js';
+import { stagesOf } from '../../failures/general/steps.js';
 import { addCost, BYTES_PER_TOKEN, type Cost } from '../../reply/cost.js';
 import { shareOfRest } from '../failing/limits.js';
 import { lineAllowanceOf } from '../head-and-tail.js';
@@ -52,8 +53,12 @@ export function addEvidence(
 }
 
 function addEnd(selection: Selection, { lines }: Ranking, limit: Cost): void {
-  const lastWords = lines.findLast(({ indent }) => indent >= 0) ?? [];
-  const totals = lines.slice(-TOTALS_WITHIN_LINES).filter(({ traits }) => traits & TOTALS);
+  const stages = stagesOf(lines);
+  const end = lines.findLastIndex(({ indent }, at) => indent >= 0 && stages[at] !== 'clean-up') + 1;
+  const lastWords = lines[end - 1] ?? [];
+  const totals = lines
+    .slice(Math.max(0, end - TOTALS_WITHIN_LINES), end)
+    .filter(({ traits }) => traits & TOTALS);
   for (const { number } of [lastWords, totals.slice(-TOTALS_LINES)].flat())
     selection.add(number, lineAllowanceOf(selection), limit);
 }
@@ -90,13 +95,13 @@ function addPassages(selection: Selection, { lines, values }: Ranking, share: nu
 }
 
 /** A message or a frame is of little use without the name of what failed. */
-function addNames(selection: Selection, { lines, blocks }: Ranking, limit: Cost): void {
+function addNames(selection: Selection, { lines, blocks, values }: Ranking, limit: Cost): void {
   const allowance = lineAllowanceOf(selection);
   const isShown = ({ number }: Line) => selection.has(number);
   const shownTexts = new Set(lines.filter(isShown).map(({ text }) => text.trim()));
   let headings = 0;
   for (const block of blocks) {
-    if (!lines.slice(block.head, block.last + 1).some(isShown)) continue;
+    if (values[block.head] === 0 || !lines.slice(block.head, block.last + 1).some(isShown)) continue;
     const head = lines[block.head] as Line;
     for (const { number, text } of [lines[block.title ?? block.head] as Line, head])
       if (!shownTexts.has(text.trim())) selection.add(number, allowance, limit);

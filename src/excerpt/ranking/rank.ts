@@ -1,7 +1,7 @@
 // The ranking serves output that no format explains. A line is worth its own alarm, and what spreads to it.
 import { type FailureBlock, keyLinesOf } from '../../failures/general/blocks.js';
 import { followsOn, type Line } from '../../failures/general/lines.js';
-import { CHATTER, EXIT, LIBRARY, PASS, VERDICT } from '../../failures/general/signals.js';
+import { CHATTER, EXIT, PASS } from '../../failures/general/signals.js';
 import { type Stage, stagesOf } from '../../failures/general/steps.js';
 import { WEIGHTS, type Weights } from './weights.js';
 
@@ -54,7 +54,6 @@ export function rankLines(
     value *= stageShares[context.stages[at] as Stage];
     if (traits & CHATTER) value *= weights.chatter;
     if (traits & PASS) value *= weights.passedTest;
-    if ((traits & (LIBRARY | VERDICT)) === LIBRARY) value *= weights.libraryFrame;
     // A long line says more, though not as much more as it costs.
     return value ** weights.contrast * (Math.min(text.length + 10, 200) / 200) ** weights.length;
   });
@@ -105,10 +104,8 @@ function spreadDown({ lines, weights, inBlock }: Context, alarms: Float64Array):
     if (!followsOn(lines, at)) carried = 0;
     if (indent >= 0) carried *= inBlock[at] ? weights.downInBlock : weights.down;
     if (traits & PASS) carried *= weights.acrossPass;
-    const reached = blend(carried, alarm, weights);
-    // What follows a step's end is the clean-up.
-    carried = traits & EXIT ? reached * weights.downFromExit : reached;
-    return reached;
+    carried = blend(carried, alarm, weights);
+    return carried;
   });
 }
 
@@ -151,7 +148,7 @@ function raiseKeyLines(
     for (const at of keyLinesOf(lines, block)) {
       // The lines after the head get their bonus for being in a block later.
       const bonus = at <= block.head && block.last > block.head ? weights.inBlock : 1;
-      spread[at] = Math.max(spread[at] as number, floor * weights.keyLine * bonus);
+      spread[at] = Math.max(spread[at] as number, floor * bonus);
     }
   }
 }

@@ -5,17 +5,15 @@ export const WEIGHTS = {
   earlyShare: 0.7,
   halfwayLines: 60,
   // The share of alarm that reaches the next line, downwards or upwards.
-  downInBlock: 0.965,
+  downInBlock: 0.985,
   down: 0.85,
   up: 0.88,
   upFromExit: 0.93,
   upFromEnd: 0.9,
-  downFromExit: 0.4,
   acrossPass: 0.7,
   // Where it starts from, besides the lines themselves.
   exit: 1.6,
   end: 0.5,
-  keyLine: 0.9,
   distinct: 0.7,
   distinctPenalty: 0.15,
   // A line's worth, from the alarm that reaches it.
@@ -23,7 +21,6 @@ export const WEIGHTS = {
   inBlock: 1.6,
   routinePenalty: 0.19,
   chatter: 0.8,
-  libraryFrame: 0.99,
   passedTest: 0.3,
   passedStep: 0.4,
   cleanUp: 0.2,

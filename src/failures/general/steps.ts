@@ -16,7 +16,7 @@ const SCRIPT_END = '##[endgroup]';
 
 /** Travis, GitHub Actions, Azure Pipelines, GitLab and Jenkins. */
 const RUNNER_MARK =
-  /travis_(?:fold|time):|Done\. Your build exited|" exited with \d|##\[(?:group|error|section)\]|section_(?:start|end):\d|\[Pipeline\] |\nFinished: (?:FAILURE|UNSTABLE|ABORTED)/;
+  /travis_(?:fold|time):|Done\. Your build exited|The command ".{0,300}" exited with \d|##\[(?:group|error|section)\]|section_(?:start|end):\d|\[Pipeline\] |\nFinished: (?:FAILURE|UNSTABLE|ABORTED)/;
 const PROBED_BYTES = 16 * 1024;
 
 /** Whether some lines of an output are a CI job's log, by the marks of its runner near either end. */
