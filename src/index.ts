@@ -8,7 +8,7 @@ export { type GrepOptions, type GrepResult, grep } from './api/grep.js';
 export { type ListOptions, type ListResult, list } from './api/list.js';
 export { type ReadOptions, type ReadResult, read, readRaw } from './api/read.js';
 export { type Command, type RunOptions, run } from './api/run.js';
-export { show } from './api/show.js';
+export { type ShowOptions, type ShowTarget, show } from './api/show.js';
 export { type StopResult, stop } from './api/stop.js';
 export type { StoredReply } from './api/stored-reply.js';
 export { type SweepOptions, type SweepResult, sweep } from './api/sweep.js';

@@ -1,43 +1,70 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import { readLogFile } from '../capture/log-file.js';
-import { Recorder } from '../capture/recorder.js';
+import { realpathSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { isReadablePacking } from '../capture/logs/packing.js';
+import { saveFiles, saveStream } from '../capture/logs/save-logs.js';
 import { excerptReply, type Reply } from '../capture/reply.js';
-import { bestEffort } from '../errors.js';
-import { UNKNOWN_OUTCOME } from '../outcome.js';
+import { bestEffort, SpillError } from '../errors.js';
 import { describeRun } from '../read/output-frame.js';
 import { type Options, resolveSettings, type Settings } from '../settings/settings.js';
-import { JOURNAL_NAME } from '../store/layout.js';
 import type { OutputLocation } from '../store/location.js';
 import { findByPath, isLatest, resolveRef } from '../store/refs.js';
-import { openOutput } from '../store/stored-output.js';
-import { isBinary } from '../text/binary.js';
+import { openOutput, openRef, type StoredOutput } from '../store/stored-output.js';
 import { shellQuote } from '../text/format.js';
-import { bufferSource } from '../text/source.js';
+import { lineBlocks, unmasked } from '../text/source.js';
 
-const BINARY_FILE_NOTE =
-  'If it is an archive, or UTF-16 without a byte-order mark, unpack or convert it first.';
+/** A ref; a log file, a folder or an archive, or several of those; or a stream of one log's bytes. */
+export type ShowTarget = string | readonly string[] | AsyncIterable<Buffer>;
+
+export interface ShowOptions extends Options {
+  /** A ref or a log to compare with, such as the last run that passed. */
+  against?: string;
+}
+
 /** Below this the line that names the run would crowd out the output. */
 const NAMING_BUDGET_TOKENS = 200;
 
-/** The excerpt of a stored output, or of any log file, which is then saved. With neither, of the latest run. */
-export async function show(target?: string, options: Options = {}): Promise<Reply> {
+/** The excerpt of a stored output, or of any logs, which are then saved. With no target, of the latest run. */
+export async function show(target?: ShowTarget, options: ShowOptions = {}): Promise<Reply> {
   const settings = resolveSettings(options);
-  if (isLatest(target)) return showStored(resolveRef(target, settings), settings, true);
-  const path = bestEffort(() => resolve(settings.cwd, target));
-  const stats = path && target ? bestEffort(() => statSync(path)) : undefined;
-  // A file wins over an id of the same name, and an id wins over a folder.
-  if (!path || !stats) return showStored(resolveRef(target, settings), settings);
-  const realPath = bestEffort(() => realpathSync(path)) ?? path;
-  const stored = stats.isDirectory()
-    ? bestEffort(() => resolveRef(target, settings))
-    : (findByPath(path) ?? findByPath(realPath));
-  return stored ? showStored(stored, settings) : showFile(path, withoutUnearnedTrust(settings, realPath));
+  const source = locate(target, settings);
+  if (options.against === undefined) return showSource(source, settings, isLatest(target as string));
+
+  // The other log is saved first, so that the target becomes the latest run.
+  const older = await savedOutput(locate(options.against, settings), { ...settings, call: undefined });
+  let newer: StoredOutput | undefined;
+  try {
+    newer = await savedOutput(source, settings);
+    return excerptReply({ ...newer, against: older }, settings);
+  } finally {
+    newer?.close();
+    older.close();
+  }
 }
 
-function showStored(location: OutputLocation, settings: Settings, namesRun = false): Reply {
-  const output = openOutput(location, settings);
+type Source = { stored: OutputLocation } | { files: string[] } | { stream: AsyncIterable<Buffer> };
+
+function locate(target: ShowTarget | undefined, settings: Settings): Source {
+  if (typeof target === 'object' && Symbol.asyncIterator in target) return { stream: target };
+  const [first, ...others] = [target].flat();
+  if (others.length > 0) return { files: target as string[] };
+  if (isLatest(first)) return { stored: resolveRef(first, settings) };
+  const path = bestEffort(() => resolve(settings.cwd, first));
+  const stats = path && first ? bestEffort(() => statSync(path)) : undefined;
+  // A file wins over an id of the same name, and an id wins over a folder.
+  if (!path || !stats) return { stored: resolveRef(first, settings) };
+  const stored = stats.isDirectory()
+    ? bestEffort(() => resolveRef(first, settings))
+    : (findByPath(path) ?? bestEffort(() => findByPath(realpathSync(path))));
+  return stored ? { stored } : { files: [first] };
+}
+
+async function showSource(source: Source, settings: Settings, namesRun: boolean): Promise<Reply> {
+  if ('stream' in source)
+    return saveStream(source.stream, { name: 'standard input', printedBy: '…' }, settings);
+  if ('files' in source) return saveFiles(source.files, settings);
+  const output = openOutput(source.stored, settings);
   try {
+    if (isReadablePacking(output.view.source)) return await saveUnpacked(output, settings);
     const naming =
       namesRun && settings.budgetTokens >= NAMING_BUDGET_TOKENS
         ? [`the latest run is ${describeRun(output)}.`]
@@ -49,23 +76,28 @@ function showStored(location: OutputLocation, settings: Settings, namesRun = fal
   }
 }
 
-async function showFile(path: string, settings: Settings): Promise<Reply> {
-  const recorder = new Recorder(settings, { alwaysSave: true, label: `spill show ${shellQuote(path)}` });
-  let notes: string[] | undefined;
-  try {
-    for await (const chunk of readLogFile(path)) {
-      notes ??= isBinary(bufferSource(chunk)) ? [BINARY_FILE_NOTE] : [];
-      recorder.push(chunk);
-    }
-  } catch (error) {
-    recorder.abandon();
-    throw error;
+/** A command's gzip or UTF-16 is saved byte for byte, so its text becomes an output of its own, no more trusted than it. */
+function saveUnpacked({ view, record, saved }: StoredOutput, settings: Settings): Promise<Reply> {
+  const { producerTrustClass, source, sensitivity } = record;
+  async function* bytes() {
+    for (const block of lineBlocks(unmasked(view.source))) yield Buffer.from(block.bytes);
   }
-  return recorder.finish(UNKNOWN_OUTCOME, notes);
+  const origin = { name: saved.call, printedBy: `${saved.program} read ${saved.ref} --raw` };
+  return saveStream(
+    bytes(),
+    origin,
+    { ...settings, provenance: { producerTrustClass, source, sensitivity } },
+    record,
+  );
 }
 
-/** A file in a session's folder that has lost its record must not gain trust by being saved again. */
-function withoutUnearnedTrust(settings: Settings, path: string): Settings {
-  if (!existsSync(join(dirname(path), JOURNAL_NAME))) return settings;
-  return { ...settings, provenance: { ...settings.provenance, producerTrustClass: undefined } };
+async function savedOutput(source: Source, settings: Settings): Promise<StoredOutput> {
+  if ('stored' in source) return openOutput(source.stored, settings);
+  const { path, notes } = await showSource(source, settings, false);
+  if (path) return openRef(path, settings);
+  const name = 'files' in source ? source.files.map(shellQuote).join(' ') : 'standard input';
+  throw new SpillError(
+    'NOT_SAVED',
+    `logs are compared in the store, and ${name} is not there. ${notes.join(' ')}`,
+  );
 }

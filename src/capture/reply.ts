@@ -1,4 +1,4 @@
-import { consultHistory } from '../compare/history.js';
+import { compareWithLog, consultHistory } from '../compare/history.js';
 import { bestEffort } from '../errors.js';
 import { composeExcerpt, type Excerpt, type ExcerptRequest } from '../excerpt/compose.js';
 import { publicFailure, reportsOf } from '../excerpt/findings.js';
@@ -8,10 +8,12 @@ import { outgoingFilter } from '../reply/outgoing.js';
 import type { Settings } from '../settings/settings.js';
 import type { Pointer } from '../store/pointer.js';
 import type { OutputRecord } from '../store/sidecar.js';
+import type { StoredOutput } from '../store/stored-output.js';
 import { View } from '../text/view.js';
 import { withJointTrust } from '../trust/joint-trust.js';
 import type { Provenance } from '../trust/provenance.js';
 import type { StreamName } from './capture.js';
+import { packingNote } from './logs/packing.js';
 
 export interface OutputChunk {
   stream: StreamName;
@@ -57,6 +59,8 @@ export function recordFields(record: OutputRecord): RecordFields {
 export interface Recording extends Pick<ExcerptRequest, 'view' | 'unsavedMiddle'> {
   record: OutputRecord;
   saved?: Pointer & { call: string; session?: string };
+  /** The output to compare it with, in place of its command's earlier runs. */
+  against?: StoredOutput;
 }
 
 export function placeFields(
@@ -71,13 +75,13 @@ export function placeFields(
 }
 
 export function excerptReply(output: Recording, settings: Settings): Reply {
-  const { view, saved, unsavedMiddle } = output;
+  const { view, saved, unsavedMiddle, against } = output;
   const { budgetTokens, budgetBytes, headPercent } = settings;
   const reports = reportsOf(view, output.record, unsavedMiddle !== undefined);
-  const history =
-    saved && headPercent === undefined
-      ? bestEffort(() => consultHistory({ view, record: output.record, saved, reports }, settings))
-      : undefined;
+  const run = saved && { view, record: output.record, saved, reports };
+  const fromEarlierRuns = () =>
+    run && headPercent === undefined ? bestEffort(() => consultHistory(run, settings)) : undefined;
+  const history = run && against ? compareWithLog(run, against) : fromEarlierRuns();
   const record = withJointTrust(output.record, history?.provenances ?? []);
   const excerpt = composeExcerpt({
     ...{ view, unsavedMiddle, reports, history, budgetTokens, budgetBytes, headPercent },
@@ -85,7 +89,7 @@ export function excerptReply(output: Recording, settings: Settings): Reply {
     provenance: record,
     stderrRanges: record.stderrRanges,
     pointer: saved,
-    notes: [...(record.notes ?? []), ...(history ? [history.note] : [])],
+    notes: [record.notes ?? [], packingNote(view.source, saved) ?? [], history?.note ?? []].flat(),
   });
   return { spilled: true, ...recordFields(record), ...placeFields(saved, settings), ...excerpt };
 }

@@ -1,6 +1,6 @@
-import { findingsOf, publicFailure } from '../excerpt/findings.js';
-import type { Findings } from '../failures/failure.js';
-import { succeeded } from '../outcome.js';
+import { describeJobs } from '../excerpt/ci-run.js';
+import { findingsOf, publicFailure, type Reports } from '../excerpt/findings.js';
+import { describeStatus, succeeded } from '../outcome.js';
 import { labelOf } from '../read/failure-rows.js';
 import { hintText, TOOL_PREFIX } from '../reply/hints.js';
 import type { Settings } from '../settings/settings.js';
@@ -28,7 +28,7 @@ export interface CurrentRun {
   view: View;
   record: OutputRecord;
   saved: Pointer;
-  reports: Findings;
+  reports: Reports;
 }
 
 /** Larger outputs would take longer to compare than anyone wants to wait for an excerpt. */
@@ -75,6 +75,24 @@ export function consultHistory(run: CurrentRun, settings: Settings): History | u
   return { ...novelty, note: sentences.filter(Boolean).join(' '), provenances };
 }
 
+/** For `show --against`: the same, with an output that the caller chose. */
+export function compareWithLog(run: CurrentRun, older: StoredOutput): History {
+  const before = findingsOf(older.view, older.record);
+  const status = before.jobs ? describeJobs(before.jobs) : describeStatus(older.record);
+  const hasPassed =
+    before.jobs?.every((job) => job.status === 'passed') ??
+    (succeeded(older.record) ||
+      (older.record.exitCode === null && before.failures.every(({ format }) => !format)));
+  const sentences = [
+    `Against ${older.saved.call} (${status}).`,
+    verdict(run, older, before),
+    `See \`${hintText({ command: 'diff' }, run.saved)} ${older.saved.ref}\`.`,
+  ];
+  // A log that failed too may hold the very same cause, so it plays nothing down.
+  const novelty = hasPassed ? compareWithPass(run.view.source, older.view.source) : undefined;
+  return { ...novelty, note: sentences.filter(Boolean).join(' '), provenances: [older.record] };
+}
+
 function lastRuns(entries: Iterable<JournalEntry>): { previous?: JournalEntry; lastPass?: JournalEntry } {
   let previous: JournalEntry | undefined;
   for (const entry of entries) {
@@ -86,11 +104,17 @@ function lastRuns(entries: Iterable<JournalEntry>): { previous?: JournalEntry; l
 }
 
 /** For example `Failures: 1 new, 1 gone, 2 still there. New: rounds the tax.` Undefined if the counts may be wrong. */
-function verdict({ view, record, reports }: CurrentRun, older: StoredOutput): string | undefined {
+function verdict(
+  { view, record, reports }: CurrentRun,
+  older: StoredOutput,
+  before = findingsOf(older.view, older.record),
+): string | undefined {
   const findings = findingsOf(view, record, reports);
   if (mayLackFailures(findings, !succeeded(record))) return undefined;
-  const before = findingsOf(older.view, older.record);
-  if (mayLackFailures(before, true) || findings.failures.length + before.failures.length === 0)
+  if (
+    mayLackFailures(before, !succeeded(older.record)) ||
+    findings.failures.length + before.failures.length === 0
+  )
     return undefined;
   const changes = matchFailures({ view, findings }, { view: older.view, findings: before });
   // With nothing old left, the excerpt names them all anyway.

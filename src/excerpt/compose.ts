@@ -1,5 +1,5 @@
 // The excerpt: which lines of an output are worth its reader's tokens, and the header above them.
-import type { Failure, Findings } from '../failures/failure.js';
+import type { Failure } from '../failures/failure.js';
 import { addCost, type Cost, lineCost } from '../reply/cost.js';
 import { Frame, type ReplyLine, render } from '../reply/frame.js';
 import { countShownLines, gapMarker, type Part, partLines } from '../reply/parts.js';
@@ -9,7 +9,8 @@ import { carriageReturnNote } from '../text/redraws.js';
 import type { UnsavedMiddle, View } from '../text/view.js';
 import type { Provenance } from '../trust/provenance.js';
 import { type Choice, chooseLines } from './choose.js';
-import { publicFailure, reportsOf } from './findings.js';
+import { addRun, describeJobs } from './ci-run.js';
+import { publicFailure, type Reports, reportsOf } from './findings.js';
 import { binaryStatusLine, type HeaderFacts, header, statusLine, type Totals } from './header.js';
 import { pointerPadding, withDearestId } from './header-room.js';
 import { findOutline } from './outline/outline.js';
@@ -28,7 +29,7 @@ export interface ExcerptRequest extends Omit<Choice, 'findings'> {
   notes: string[];
   unsavedMiddle?: UnsavedMiddle;
   /** What the tools' reports say, if they have been read already. */
-  reports?: Findings;
+  reports?: Reports;
 }
 
 export interface Excerpt {
@@ -69,7 +70,8 @@ export function composeExcerpt(request: ExcerptRequest): Excerpt {
     failures: reports.failures.map((failure) => publicFailure(failure, view, unsavedMiddle)),
   };
   const { bytes, lines, notes, failures } = facts;
-  const totals = { bytes, lines, failures: countOf(facts) };
+  const jobs = request.headPercent === undefined ? reports.jobs : undefined;
+  const totals = { bytes, lines, failures: countOf(facts), jobs: jobs && describeJobs(jobs) };
   const mayList = frame.budgetTokens < ALL_HINTS_BUDGET_TOKENS ? 'alone' : 'too';
   const headerFacts = { pointer, notes, listing: failures.length > 1 ? mayList : undefined } as const;
   const room = roomBelow(frame, headerFacts, totals, request);
@@ -85,11 +87,11 @@ export function composeExcerpt(request: ExcerptRequest): Excerpt {
     );
   }
 
-  const mayOutline = request.headPercent === undefined && !unsavedMiddle && failures.length === 0;
+  const mayOutline = request.headPercent === undefined && !unsavedMiddle && failures.length === 0 && !jobs;
   const outlined = mayOutline ? findOutline(view, outcome, room) : undefined;
   const selection = new Selection(view, outlined ? addCost(room, lineCost(outlined.text), -1) : room, lines);
   const choice = { ...request, findings: () => reports, hasOutline: outlined !== undefined };
-  const readFrom = chooseLines(selection, choice);
+  const readFrom = jobs ? addRun(selection, jobs, request.history) : chooseLines(selection, choice);
   const parts = unsavedMiddle ? restoreLineNumbers(selection.parts(), unsavedMiddle) : selection.parts();
   const [cut] = parts.flatMap((part) => (part.kind === 'lines' && part.cuts) || []);
   const offset = readFrom ?? parts.find((part) => part.kind === 'gap')?.first;

@@ -10,6 +10,8 @@ export interface Totals {
   shownLines: number;
   /** Some of the lines are shown in part. */
   hasCuts?: boolean;
+  /** For a CI run's log: how its jobs ended. */
+  jobs?: string;
   /** Present if there are failures, and their number is sure. */
   failures?: { count: number; kinds: number };
 }
@@ -17,15 +19,18 @@ export interface Totals {
 /** For example `[spill: exit 1 after 2.9s: 39 failures of 4 kinds. Output: 4,972 lines, ~202KB. 34 are below; 4,938 are not.]` */
 export function statusLine(
   outcome: Outcome,
-  { bytes, lines, shownLines, hasCuts, failures }: Totals,
+  { bytes, lines, shownLines, hasCuts, failures, jobs }: Totals,
 ): string {
   const verb = (count: number) => `${formatCount(count)} ${count === 1 ? 'is' : 'are'}`;
   const whole = hasCuts ? 'Long lines are cut' : 'Nothing is left out';
   const split = shownLines < lines ? `${verb(shownLines)} below; ${verb(lines - shownLines)} not` : whole;
   const kinds = failures && failures.count > 1 ? ` of ${pluralize(failures.kinds, 'kind')}` : '';
   const verdict = failures ? `: ${pluralize(failures.count, 'failure')}${kinds}` : '';
+  const status = [...(jobs && outcome.state === 'unknown' ? [] : [describeOutcome(outcome)]), jobs ?? []]
+    .flat()
+    .join('. ');
   return noteLine(
-    `${describeOutcome(outcome)}${verdict}. Output: ${pluralize(lines, 'line')}, ~${formatSize(bytes)}. ${split}.`,
+    `${status}${verdict}. Output: ${pluralize(lines, 'line')}, ~${formatSize(bytes)}. ${split}.`,
   );
 }
 

@@ -4,7 +4,7 @@ import type { ReplyLine } from './frame.js';
 interface Stretch {
   first: number;
   last: number;
-  /** What spill says in brackets: above `line` if that is shown, else below the gap's marker. */
+  /** What spill says in brackets: above `line` if that is shown, else below the gap's marker. Line 0 is the very top. */
   remarks?: { line: number; text: string }[];
 }
 
@@ -38,7 +38,10 @@ export function partLines(part: Part): ReplyLine[] {
     (part.remarks ?? []).flatMap(({ line, text }) =>
       belongs(line) ? { role: 'marker', text: remarkLine(text) } : [],
     );
-  if (part.kind === 'gap') return [{ role: 'marker', text: gapMarker(part) }, ...remarksWhere(() => true)];
+  if (part.kind === 'gap') {
+    const marker: ReplyLine = { role: 'marker', text: gapMarker(part) };
+    return [...remarksWhere((line) => line === 0), marker, ...remarksWhere((line) => line > 0)];
+  }
   const lines = part.lines.flatMap((text, at): ReplyLine[] => {
     const line = part.first + at;
     const omittedBytes = part.cuts?.filter((cut) => cut.line === line);

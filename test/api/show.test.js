@@ -1,11 +1,14 @@
-import { readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { openSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { show } from '../../src/index.ts';
+import { withFile } from '../../src/store/private-files.ts';
 import { expectWithinBudget } from '../support/budget.js';
 import { bodyOf, OPENING_MARKER, save } from '../support/reading.js';
 import { savedPath, seq } from '../support/replies.js';
-import { sandbox } from '../support/sandbox.js';
+import { sandbox, until } from '../support/sandbox.js';
 
 const LOG = `${seq(9000)}error: café 🧪\n`;
 const CRLF = LOG.replaceAll('\n', '\r\n');
@@ -16,6 +19,10 @@ test.each([
   ['CRLF with a byte-order mark', `\ufeff${CRLF}`],
   ['gzip', gzipSync(LOG)],
   ['UTF-16LE', utf16()],
+  [
+    'Docker json-file',
+    LOG.replace(/.*\n/g, (log) => `${JSON.stringify({ log, stream: 'stdout', time: '2027' })}\n`),
+  ],
   ['gzipped UTF-16BE', gzipSync(utf16().swap16())],
 ])('a %s file is excerpted, and can then be searched', async (_name, content) => {
   const box = sandbox();
@@ -30,6 +37,57 @@ test.each([
   expect(bodyOf(found.stdout)).toEqual(['1:1', '9001:error: café 🧪']);
 });
 
+test.each([
+  ['a pipe', 'cat ci.log | spill show'],
+  ['a slow pipe', '(sleep 0.7; gzip < ci.log) | timeout 30 spill show'],
+  ['a redirection', 'spill show < ci.log'],
+  ['-', 'cat ci.log | spill show -'],
+])('text from %s is what it shows, and not the latest run', async (_name, line) => {
+  const box = sandbox();
+  box.write('ci.log', LOG);
+  await save(box, seq(9000));
+
+  expect((await box.sh(line)).stdout).toContain('error: café');
+});
+
+test('a stdin that is merely left open is not waited for', async () => {
+  const box = sandbox();
+  const { path } = await save(box, LOG);
+
+  expect(savedPath((await box.spill(['show'], { input: null })).stdout)).toBe(path);
+  expect(savedPath((await box.sh('spill show; true', { input: null })).stdout)).toBe(path);
+  expect(await box.sh('true | spill show')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('nothing came'),
+  });
+});
+
+test.each([
+  ['gzip', gzipSync(LOG)],
+  ['UTF-16', utf16()],
+])("a command's %s is saved as it is, and named with a command that reads it", async (name, content) => {
+  const box = sandbox();
+  box.write('out', content);
+
+  const { stdout } = await box.spill(['--trust', 'web-search', '-c', 'cat out; exit 3']);
+  const read = await box.sh(new RegExp(`It is ${name}; \`(.*)\` reads it`).exec(stdout)[1]);
+
+  expect(readFileSync(savedPath(stdout))).toEqual(content);
+  expect(read.stdout).toMatch(/^\[spill: exit 3.*trust="web-search".*error: café/s);
+});
+
+test('a corrupt gzip file leaves no descriptor open', async () => {
+  const box = sandbox();
+  const path = box.write('bad.gz', gzipSync(randomBytes(1e6).toString('hex')).fill(255, 10, 100));
+  const nextDescriptor = () => withFile(openSync(path, 'r'), (fd) => fd);
+  const before = nextDescriptor();
+
+  for (let tries = 0; tries < 5; tries++)
+    await expect(show(path, { env: box.env })).rejects.toThrow('corrupt');
+
+  await until(() => nextDescriptor() <= before);
+});
+
 test('the original is neither changed nor swept', async () => {
   const box = sandbox();
   const path = box.write('logs/ci.log', CRLF);
@@ -42,14 +100,14 @@ test('the original is neither changed nor swept', async () => {
   expect(readFileSync(path, 'utf8')).toBe(CRLF);
 });
 
-test.each([
-  ['only CR', LOG.replaceAll('\n', '\r'), /carriage returns/],
-  ['UTF-16 and no byte-order mark', Buffer.from(LOG, 'utf16le'), /without a byte-order mark/],
-])('a log with %s gets a message that names the cause', async (_name, content, message) => {
-  const box = sandbox();
+test.each([['only CR', LOG.replaceAll('\n', '\r'), /carriage returns/]])(
+  'a log with %s gets a message that names the cause',
+  async (_name, content, message) => {
+    const box = sandbox();
 
-  expect((await box.spill(['show', box.write('ci.log', content)])).stdout).toMatch(message);
-});
+    expect((await box.spill(['show', box.write('ci.log', content)])).stdout).toMatch(message);
+  },
+);
 
 test('a saved output is shown again at another budget, with no copy', async () => {
   const box = sandbox();
@@ -80,11 +138,22 @@ test('untrusted output gains no trust by its path, a link, --trust or the loss o
 
 test.each([
   ['cut.gz', /corrupt or incomplete gzip.*Download it again/],
-  ['.', /is a folder/],
+  ['empty', /holds no text/],
+  ['bare.log', /without a byte-order mark.*iconv/],
+  ['ci.xz', /is xz.*xz -dc \| spill show/],
+  ['ci.zst', /zstd -dc/],
+  ['ci.bz2', /bzip2 -dc/],
+  ['string.json', /jq -r/],
   ['/dev/zero', /is a device/],
   ['absent.log', /no output or file.*spill list/],
 ])('show %s is refused, and saves nothing', async (target, message) => {
   const box = sandbox();
+  box.write('empty/.keep', '');
+  box.write('bare.log', Buffer.from(LOG, 'utf16le'));
+  box.write('ci.xz', Buffer.from('\xfd7zXZ\0\0', 'latin1'));
+  box.write('ci.zst', Buffer.from('28b52ffd00', 'hex'));
+  box.write('ci.bz2', 'BZh91AY&SY');
+  box.write('string.json', JSON.stringify(LOG));
   box.write('cut.gz', gzipSync(seq(200_000)).subarray(0, -100));
 
   const result = await box.spill(['show', target]);

@@ -1,0 +1,82 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { bestEffort } from '../../errors.js';
+import { type Outcome, UNKNOWN_OUTCOME } from '../../outcome.js';
+import type { Settings } from '../../settings/settings.js';
+import { JOURNAL_NAME } from '../../store/layout.js';
+import { formatSize, shellQuote } from '../../text/format.js';
+import { Recorder } from '../recorder.js';
+import type { Reply } from '../reply.js';
+import type { Entry } from './entries.js';
+import { type FoundLogs, findLogs } from './find-logs.js';
+import { recordLogs } from './record-logs.js';
+import { type Chunks, type Origin, unpack, unreadable } from './unpack.js';
+
+/** Saves one log's text, and gives its excerpt. */
+export function saveStream(
+  bytes: Chunks,
+  origin: Origin,
+  settings: Settings,
+  { state, exitCode, signal }: Outcome = UNKNOWN_OUTCOME,
+  label?: string,
+): Promise<Reply> {
+  return record(settings, label, { state, exitCode, signal }, async (recorder) => {
+    for await (const chunk of unpack(bytes, origin)) recorder.push(chunk);
+    return [];
+  });
+}
+
+/** Saves files, folders and archives as one output, and gives its excerpt. */
+export async function saveFiles(names: readonly string[], given: Settings): Promise<Reply> {
+  const paths = names.map((name) => resolve(given.cwd, name));
+  const label = `spill show ${paths.map(shellQuote).join(' ')}`;
+  const found: FoundLogs[] = [];
+  try {
+    for (const [at, path] of paths.entries()) found.push(await findLogs(path, names[at] as string));
+    const logs = found.flatMap((one) => one.logs);
+    const entries = logs.flatMap((log) => log.entries);
+    const settings = withoutUnearnedTrust(given, entries);
+    const isCollection = found.some((one) => one.isCollection);
+    const [only] = entries;
+    if (only && names.length === 1 && !isCollection)
+      return await saveStream(only.open(), only, settings, UNKNOWN_OUTCOME, label);
+
+    const bytes = entries.reduce((sum, entry) => sum + entry.bytes, 0);
+    if (bytes > settings.maxFileBytes) {
+      const problem = `holds ${formatSize(bytes)} of logs, over the ${formatSize(settings.maxFileBytes)} limit on one output`;
+      throw unreadable(paths.join(', '), `${problem}. Name fewer logs, or raise --max-file`);
+    }
+    return await record(settings, label, UNKNOWN_OUTCOME, async (recorder) => {
+      const { saved, notes } = await recordLogs(recorder, logs, isCollection);
+      if (saved === 0) throw unreadable(paths.join(', '), 'holds no text. Name one log file');
+      return notes;
+    });
+  } finally {
+    for (const one of found) one.close();
+  }
+}
+
+/** `fill` gives notes for the reply. If it throws, nothing is saved. */
+async function record(
+  settings: Settings,
+  label: string | undefined,
+  outcome: Outcome,
+  fill: (recorder: Recorder) => Promise<string[]>,
+): Promise<Reply> {
+  const recorder = new Recorder(settings, { alwaysSave: true, label });
+  let notes: string[];
+  try {
+    notes = await fill(recorder);
+  } catch (error) {
+    recorder.abandon();
+    throw error;
+  }
+  return recorder.finish(outcome, notes);
+}
+
+/** A file in a session's folder must not gain trust by being saved again. */
+function withoutUnearnedTrust(settings: Settings, entries: Entry[]): Settings {
+  const folders = new Set(entries.map(({ name }) => dirname(bestEffort(() => realpathSync(name)) ?? name)));
+  if (![...folders].some((folder) => existsSync(join(folder, JOURNAL_NAME)))) return settings;
+  return { ...settings, provenance: { ...settings.provenance, producerTrustClass: undefined } };
+}

@@ -1,0 +1,147 @@
+// The excerpt of a CI run: which jobs failed, in which step, and why.
+import type { Job } from '../failures/ci/job-reader.js';
+import type { JudgedJob } from '../failures/ci/run.js';
+import { addCost, type Cost, NO_COST } from '../reply/cost.js';
+import { formatCount, oneLine, pluralize } from '../text/format.js';
+import { addFailures, type FailingOptions } from './failing/failing.js';
+import { lineAllowanceOf } from './head-and-tail.js';
+import type { Selection } from './selection.js';
+
+const ORDER: Job['status'][] = ['failed', 'cut off', 'unknown', 'cancelled', 'passed'];
+const LABELS: Record<Job['status'], string> = {
+  failed: 'failed',
+  'cut off': 'cut off',
+  unknown: 'of unknown status',
+  cancelled: 'cancelled',
+  passed: 'passed',
+};
+/** One failed step may take this share of the room, and the list of jobs that. */
+const CAUSE_SHARE = 0.42;
+const ROSTER_SHARE = 0.35;
+const MAX_CAUSES = 6;
+const MOST_NAMES = { troubled: 12, calm: 6 };
+const NAME_LENGTH = 80;
+const LAST_LINES = 5;
+
+/** For the status line: `CI job failed`, or `CI run: 2 failed, 28 passed`. */
+export function describeJobs(jobs: Job[]): string {
+  const [only] = jobs;
+  if (jobs.every(({ status }) => status === 'unknown')) return pluralize(jobs.length, 'log');
+  if (only && jobs.length === 1)
+    return only.status === 'cut off' ? 'CI job, cut off before its end' : `CI job ${only.status}`;
+  const counts = ORDER.map((status) => ({
+    status,
+    count: jobs.filter((job) => job.status === status).length,
+  }));
+  const parts = counts.flatMap(({ status, count }) =>
+    count > 0 ? `${formatCount(count)} ${LABELS[status]}` : [],
+  );
+  return `CI run of ${pluralize(jobs.length, 'job')}, ${parts.join(', ')}`;
+}
+
+/** Lists the jobs, then shows each way of failing once. Returns the line to read on from. */
+export function addRun(
+  selection: Selection,
+  jobs: JudgedJob[],
+  history: Pick<FailingOptions, 'precedent' | 'alsoAt'> = {},
+): number | undefined {
+  const groups = groupAlike(jobs);
+  const rosterLimit = addCost(selection.spent, selection.room, jobs.length > 1 ? ROSTER_SHARE : 1);
+  const unlisted = groups.filter((group) => !selection.addRemark(0, rosterRow(group), rosterLimit)).flat();
+  if (unlisted.length > 0)
+    selection.addRemark(0, `and ${pluralize(unlisted.length, 'more job')}; raise --budget to list them`);
+
+  const examples = groups.map((group) => group[0] as JudgedJob);
+  const troubled = examples.filter(
+    ({ status, scenes }) =>
+      status === 'failed' || scenes.some(({ findings }) => findings.failures.length > 0),
+  );
+  const causes = troubled.slice(0, MAX_CAUSES);
+  const readFroms = causes.map((job, at) => {
+    const share = addCost(NO_COST, selection.left, 1 / (causes.length - at));
+    const most = addCost(NO_COST, selection.room, CAUSE_SHARE * job.scenes.length);
+    const limit = addCost(
+      selection.spent,
+      share.tokens < most.tokens || !hasRoomToSpare(selection) ? share : most,
+    );
+    if (causes.length > 1)
+      selection.addRemark(Math.max(1, (job.scenes[0]?.first ?? job.first) - 1), `in ${nameOf(job)}:`, limit);
+    return addCause(selection, job, limit, history);
+  });
+  // With no failure to explain, what is left to say is where each job stopped.
+  const stopped = examples.filter(
+    ({ status }) => status === 'cut off' || (troubled.length === 0 && status !== 'passed'),
+  );
+  for (const { lastStep, last, status } of stopped.slice(0, MAX_CAUSES)) {
+    const end = status === 'cancelled' ? lastStep.last : last;
+    for (let line = end; line > Math.max(0, end - LAST_LINES); line--)
+      selection.add(line, lineAllowanceOf(selection));
+  }
+  return readFroms[0] ?? causes[0]?.scenes[0]?.first;
+}
+
+/** A small budget is all for the cause. */
+const SPARE_TOKENS = 1200;
+const hasRoomToSpare = ({ room }: Selection) => room.tokens > SPARE_TOKENS;
+
+function addCause(
+  selection: Selection,
+  { scenes }: JudgedJob,
+  limit: Cost,
+  history: FailingOptions,
+): number | undefined {
+  return scenes
+    .map(({ step, reports, ...range }, at) => {
+      // What one step leaves unspent goes to the next.
+      const share = 1 / (scenes.length - at);
+      const own = addCost(selection.spent, addCost(limit, selection.spent, -1), share);
+      for (const line of step?.verdicts.slice(-2) ?? []) selection.add(line, lineAllowanceOf(selection), own);
+      return addFailures(selection, reports, { ...history, range, limit: own });
+    })
+    .at(0);
+}
+
+/** The worst first, and within a status the largest group. A log that shows no trouble is like any other of its status. */
+function groupAlike(jobs: JudgedJob[]): JudgedJob[][] {
+  const groups = new Map<string, JudgedJob[]>();
+  for (const job of jobs) {
+    const isTroubled =
+      job.status === 'failed' || job.scenes.some(({ findings }) => findings.failures.length > 0);
+    const key = isTroubled ? job.likeness : job.status;
+    if (!groups.get(key)?.push(job)) groups.set(key, [job]);
+  }
+  const rank = ([job]: JudgedJob[]) => ORDER.indexOf((job as JudgedJob).status);
+  return [...groups.values()].sort((a, b) => rank(a) - rank(b) || b.length - a.length);
+}
+
+/** `failed: "e2e", in step "Run tests", exit 1, 3 failures, lines 90-160`, or `passed: "lint", "unit"`. */
+function rosterRow(group: JudgedJob[]): string {
+  const job = group[0] as JudgedJob;
+  const most = job.status === 'failed' ? MOST_NAMES.troubled : MOST_NAMES.calm;
+  const more = group.length > most ? ` and ${formatCount(group.length - most)} more` : '';
+  const names = group.slice(0, most).map(nameOf).join(', ') + more;
+  const quoted = (name: string | null) => (name === null ? [] : [`in step "${oneLine(name, NAME_LENGTH)}"`]);
+  const steps = job.scenes.flatMap(({ step, reports }) => {
+    if (!step) return [];
+    const status = step.exitCode === null ? [] : [`exit ${step.exitCode}`];
+    const count = reports.failureCount ? [pluralize(reports.failureCount, 'failure')] : [];
+    return [
+      ...quoted(step.name),
+      ...status,
+      ...count,
+      `lines ${Math.min(step.first, step.last)}-${step.last}`,
+    ].join(', ');
+  });
+  const where =
+    job.status === 'failed'
+      ? steps
+      : group.length === 1 && job.status !== 'passed'
+        ? quoted(job.lastStep.name)
+        : [];
+  const alike = job.status === 'failed' && group.length > 1 ? ' in the same way' : '';
+  return `${LABELS[job.status]}${alike}: ${[names, ...where].join('; ')}`;
+}
+
+function nameOf({ name, first }: Job): string {
+  return name === null ? `the job at line ${first}` : `"${oneLine(name, NAME_LENGTH)}"`;
+}
