@@ -6,11 +6,11 @@ import { flagName } from '../settings/options.js';
 import { invalidOption } from '../settings/quantities.js';
 import { oneLine, shellQuote } from '../text/format.js';
 import type { Grammar } from './command.js';
+import { SHELLS } from './commands/complete.js';
 import { isCommandName, loadEveryCommand } from './commands/index.js';
 import { WRAPPER } from './commands/wrapper.js';
 import { print, STDOUT } from './print.js';
 
-const SHELLS = ['bash', 'zsh', 'fish', 'powershell'];
 const MAX_IDS = 30;
 
 type Choice = [value: string, description: string];
@@ -34,7 +34,11 @@ export async function printCompletions(words: string[]): Promise<void> {
   root.parse(words);
 }
 
-function describe(command: Command, { options, arguments: usage = '', choices }: Grammar, ids: Choice[]): void {
+function describe(
+  command: Command,
+  { options, arguments: usage = '', choices }: Grammar,
+  ids: Choice[],
+): void {
   const offer = (offered: Choice[]) => (complete: Complete) => {
     for (const [value, description] of offered) complete(value, description);
   };
@@ -48,11 +52,16 @@ function describe(command: Command, { options, arguments: usage = '', choices }:
 }
 
 async function savedIds(): Promise<Choice[]> {
-  const { outputs = [] } = await list({ limit: MAX_IDS, budget: MAX_BUDGET_TOKENS }).catch(() => ({ outputs: [] }));
+  const { outputs = [] } = await list({ limit: MAX_IDS, budget: MAX_BUDGET_TOKENS }).catch(() => ({
+    outputs: [],
+  }));
   // bash expands the words that it is offered, and whoever started a run chose its id.
   return outputs
     .filter(({ id }) => shellQuote(id) === id)
-    .map((output) => [output.id, oneLine(`${output.command ?? 'piped input'} (${describeStatus(output)})`, 60)]);
+    .map((output) => [
+      output.id,
+      oneLine(`${output.command ?? 'piped input'} (${describeStatus(output)})`, 60),
+    ]);
 }
 
 /** A wrapped command's arguments, a path, and for `show` anything that starts no id. */

@@ -9,6 +9,10 @@ const FILES = ':0';
 
 test.each([
   [['st'], ['stop', NO_FILES]],
+  [
+    ['complete', 'z'],
+    ['zsh', NO_FILES],
+  ],
   [['--det'], ['--detach', NO_FILES]],
   [
     ['wait', '--f'],
