@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { claudeTmpFolder } from '../../src/agents/claude/locations.js';
 import { findTaskFile } from '../../src/agents/claude/output-file.js';
 import { expectWithinBudget } from '../support/budget.js';
 import { savedPath, seq } from '../support/replies.js';
@@ -254,4 +255,16 @@ test("where /dev/fd cannot reopen the output file, it is found among the session
   expect(findTaskFile(fd)).toBe(path);
   rmSync(path);
   expect(() => findTaskFile(fd)).toThrow('not found');
+});
+
+test("on macOS, Claude Code's temporary folder is under /tmp, whatever TMPDIR says", () => {
+  vi.stubEnv('TMPDIR', '/var/folders/ab/T');
+  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin');
+  onTestFinished(() => {
+    platform.mockRestore();
+    vi.unstubAllEnvs();
+  });
+
+  expect(claudeTmpFolder({})).toBe(`/tmp/claude-${process.getuid()}`);
+  expect(claudeTmpFolder({ CLAUDE_CODE_TMPDIR: '/else' })).toBe(`/else/claude-${process.getuid()}`);
 });

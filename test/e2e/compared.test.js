@@ -16,7 +16,7 @@ async function shown(name, installs) {
   box.write('check.sh', 'cat errors.txt; exit 2');
   box.write('build.sh', BUILD_SCRIPT);
   if (installs) await box.install();
-  const listAll = (results) => /`([^`\n]+ failures [^`\n]+)`/.exec(results[1].text)?.[1] ?? 'true';
+  const listAll = (results) => /`(\S+ failures \S+)`/.exec(results[1].text)?.[1] ?? 'true';
   const results = await box.run(['cat rates.js', 'sh check.sh', 'sh build.sh', listAll]);
   const [file, errors, failure, list] = results.map(({ text }) => text);
   return { file, errors, failure, list };

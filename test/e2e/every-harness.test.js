@@ -12,6 +12,8 @@ const hints = (results) => hintsIn(results[0].text, "'module 77 '");
 async function installed(name, options, ...flags) {
   const box = agent(name, options);
   box.write('build.sh', BUILD_SCRIPT);
+  // Copilot CLI looks for a project's hooks at the top of its repository.
+  if (name === 'copilot') await box.sh('git init');
   await box.install(...flags);
   return box;
 }
@@ -48,7 +50,8 @@ describe.each(Object.keys(HARNESSES))('%s', (name) => {
       expect(failure.text.length).toBeLessThan(name.startsWith('codex') ? 12_200 : 8200);
       expect(failure.text).toContain(ERROR);
       expect(readFileSync(savedPath(failure.text), 'utf8').split('\n')).toHaveLength(40_002);
-      expect(hints([failure]).program === 'spill').toBe(spillOnPath);
+      // Codex's commands have the PATH of a login shell.
+      expect(hints([failure]).program === 'spill').toBe(spillOnPath && !name.startsWith('codex'));
       expect(page.text).toMatch(/compiling module \d+/);
       expect(matches.text).toContain('compiling module 77 ... ok');
       expect(latest.text).toContain('compiling module 40000 ... ok');

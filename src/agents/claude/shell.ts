@@ -32,11 +32,17 @@ spill_note() {
   local journal
   for journal in "\${spill_journals[@]}"; do printf '%s\\n' "$1" >>"$journal"; done
 }
+# A hash of some of the command's bytes. Two commands with one mark only cost a start of Node.
 spill_rerun_mark() {
-  local LC_ALL=C
-  local setup=\${spill_script%%" && eval "*}
-  local call=\${spill_script:\${#setup}}
-  spill_mark="{\\"rerun\\":\\"$(printf %s "\${call%" && pwd -P >| "*}" | cksum)\\"}"
+  local LC_ALL=C call at byte hash=0
+  call=\${spill_script%%" && eval "*}
+  call=\${spill_script:\${#call}}
+  call=\${call%" && pwd -P >| "*}
+  for ((at = 0; at < \${#call}; at += \${#call} / 64 + 1)); do
+    printf -v byte %d "'\${call:at:1}"
+    hash=$(((hash * 31 + byte) & 0xffffffff))
+  done
+  spill_mark="{\\"rerun\\":$hash}"
 }
 spill_skips_node() {
   local LC_ALL=C limit=${SUCCESS_BYTES} output journal
