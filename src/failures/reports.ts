@@ -3,12 +3,13 @@ import type { View } from '../text/view.js';
 import type { ExplainedFailure, Findings, LineRange } from './failure.js';
 import type { Format } from './formats/format.js';
 import { FORMATS } from './formats/index.js';
+import { rangesInBoth, rangesOutside } from './general/ranges.js';
 import { kindOfMessage, numberKinds } from './kind.js';
 import { findLandmarks, type Landmarks, type Marker } from './reports/landmarks.js';
 import { type Lane, namedLanes, plainLane } from './reports/lane-lines.js';
 import { PagedLines } from './reports/lines.js';
 import { type Claim, settleClaims, withoutRestated } from './reports/overlaps.js';
-import { mergeRanges, without } from './reports/ranges.js';
+import { mergeRanges } from './reports/ranges.js';
 import { type Reading, readLane } from './reports/reading.js';
 
 /** Formats read this much of an output, from its end. It bounds their time on a flood of lines with clues. */
@@ -57,7 +58,11 @@ export function readReports(
     isCountBorneOut && (totals.length > 0 || !endsMidLine(view, range));
   const isCounted =
     readable.first === range.first && landmarks.areAll && readings.length > 0 && readings.every(isBorneOut);
-  const explained = without(mergeRanges(readings.flatMap((reading) => reading.explained)), crashes);
+  const calm = rangesOutside(
+    range,
+    crashes.map((line) => ({ first: line, last: line })),
+  );
+  const explained = rangesInBoth(mergeRanges(readings.flatMap((reading) => reading.explained)), calm);
   return {
     failures: describe(claims, view),
     failureCount: isCounted ? claims.length : null,

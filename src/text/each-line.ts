@@ -19,5 +19,6 @@ export function everyLine(view: View, visit: (text: string, line: number) => boo
 
 /** A copy that does not keep the whole block that it was cut from in memory. */
 export function detached(text: string): string {
-  return Buffer.from(text).toString();
+  // V8 copies a joined string's parts when it is first cut.
+  return ` ${text}`.slice(1);
 }

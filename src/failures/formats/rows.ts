@@ -1,4 +1,5 @@
 import type { LineRange } from '../failure.js';
+import { mergeRanges } from '../reports/ranges.js';
 import type { Lines } from './format.js';
 
 /** A line, or the part of it that matters, and where it is. */
@@ -41,11 +42,19 @@ export function rowsLike(lines: Lines, pattern: RegExp, { first, last }: LineRan
   return rows;
 }
 
-const REACH_LINES = 50_000;
+const REACH_LINES = 2000;
+const MAX_WALKED_LINES = 20_000;
 
-/** The stretch from well above the first landmark to a little below the last. */
-export function around(landmarks: number[]): LineRange {
-  return { first: Math.max(0, (landmarks[0] ?? 0) - REACH_LINES), last: (landmarks.at(-1) ?? 0) + 100 };
+/** The same, a little way above each landmark. In a huge output, only above the last ones. */
+export function rowsNear(lines: Lines, pattern: RegExp, landmarks: number[]): Row[] {
+  const ranges = mergeRanges(landmarks.map((at) => ({ first: at - REACH_LINES, last: at })));
+  let left = MAX_WALKED_LINES;
+  const rows = ranges.reverse().map(({ first, last }) => {
+    const range = { first: Math.max(first, last - left + 1), last };
+    left -= last - range.first + 1;
+    return rowsLike(lines, pattern, range);
+  });
+  return rows.reverse().flat();
 }
 
 export function matching(rows: Row[], pattern: RegExp): Match[] {

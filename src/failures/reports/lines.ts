@@ -3,12 +3,13 @@ import { Cleaner } from '../../text/clean.js';
 import { detached } from '../../text/each-line.js';
 import { type Lanes, lanesOf } from '../../text/lanes.js';
 import { showLine } from '../../text/long-line.js';
-import { lineBlocks, readBytes } from '../../text/source.js';
+import { lineBlocks } from '../../text/source.js';
 import type { View } from '../../text/view.js';
 import { mend } from './mend.js';
 
 const PAGE_LINES = 32;
-const CACHED_PAGES = 64;
+/** Few, so that pages die young, which costs the garbage collector nothing. */
+const CACHED_PAGES = 8;
 const MAX_LINE_LENGTH = 2000;
 /** A piece of a string keeps all of it alive. Up to this size, that costs less than making copies. */
 const MAX_SHARED_BYTES = 16 * 1024 * 1024;
@@ -19,6 +20,7 @@ export class PagedLines {
   private readonly view: View;
   private readonly pages = new Map<number, string[]>();
   private readonly cleaner = new Cleaner();
+  private readonly buffer = Buffer.allocUnsafeSlow(PAGE_LINES * MAX_LINE_LENGTH);
 
   constructor(view: View) {
     this.view = view;
@@ -57,9 +59,10 @@ export class PagedLines {
     const last = Math.min(view.lineCount, first + PAGE_LINES - 1);
     const { start } = view.span(first);
     const { end } = view.span(last);
-    if (end - start > PAGE_LINES * MAX_LINE_LENGTH)
+    if (end - start > this.buffer.length)
       return Array.from({ length: last - first + 1 }, (_, at) => this.readAlone(first + at));
-    const page = this.cleaner.clean(readBytes(view.source, start, end)).toString();
+    const length = view.source.readInto(this.buffer.subarray(0, end - start), start);
+    const page = this.cleaner.clean(this.buffer.subarray(0, length)).toString();
     const texts = mend(page).split('\n').map(shorten);
     return view.source.size > MAX_SHARED_BYTES ? texts.map(detached) : texts;
   }

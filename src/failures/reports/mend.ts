@@ -16,7 +16,7 @@ const GARBLED: Record<string, string[]> = {
 
 const SIGNS = new Map(Object.entries(GARBLED).flatMap(([sign, forms]) => forms.map((form) => [form, sign])));
 const ANY_GARBLED = new RegExp([...SIGNS.keys()].join('|').replaceAll('\\', '\\\\'), 'g');
-const MAY_BE_GARBLED = /[ΓÔâ├Ã]/;
+const LEADS = [...'ΓÔâ├Ã'];
 
 /** GitHub marks a line that a problem matcher took, and PowerShell names the program on its first line of stderr. */
 const ADDED =
@@ -25,7 +25,9 @@ const ADDED =
 /** Undoes what saving a log did to its lines. Only formats see the result; a reply quotes the output as it is. */
 export function mend(text: string): string {
   const own = text.includes('##[') || text.includes(' : ') ? text.replace(ADDED, '') : text;
-  return MAY_BE_GARBLED.test(own) ? own.replace(ANY_GARBLED, (form) => SIGNS.get(form) as string) : own;
+  return LEADS.some((lead) => own.includes(lead))
+    ? own.replace(ANY_GARBLED, (form) => SIGNS.get(form) as string)
+    : own;
 }
 
 /** A clue, and how it looks in the raw bytes of a garbled log. */

@@ -11,21 +11,6 @@ export function mergeRanges(ranges: LineRange[]): LineRange[] {
   return merged;
 }
 
-/** Merged ranges without some lines, which come in order. */
-export function without(ranges: LineRange[], holes: number[]): LineRange[] {
-  const kept: LineRange[] = [];
-  let next = 0;
-  for (let { first, last } of ranges) {
-    for (; next < holes.length && (holes[next] as number) <= last; next++) {
-      const hole = holes[next] as number;
-      if (hole > first) kept.push({ first, last: hole - 1 });
-      first = Math.max(first, hole + 1);
-    }
-    if (first <= last) kept.push({ first, last });
-  }
-  return kept;
-}
-
 /** Whether merged ranges hold a line. */
 export function holds(ranges: LineRange[], line: number): boolean {
   let low = 0;

@@ -1,7 +1,7 @@
 import { compilerReport } from '../diagnostics.js';
 import type { Format } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { around, matching, rowsAt, rowsLike, spanOf } from '../rows.js';
+import { matching, rowsAt, rowsNear, spanOf } from '../rows.js';
 import { totalOf } from '../tally.js';
 
 // `Cart.cs(2,36): error CS0103: The name… [/src/Shop.csproj]`, or with no place, `CSC : error CS5001: …`.
@@ -24,7 +24,7 @@ export const msbuild: Format = {
       totals: matching(marks, TOTAL)
         .map(totalOf)
         .filter(({ failed }) => failed > 0),
-      explained: rowsLike(lines, WARNING, around(landmarks)).map((row) => spanOf(row)),
+      explained: rowsNear(lines, WARNING, landmarks).map((row) => spanOf(row)),
     });
   },
 };

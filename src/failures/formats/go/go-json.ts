@@ -1,7 +1,7 @@
 import type { LineRange } from '../../failure.js';
 import { failureOf } from '../account.js';
 import type { Format, Lines, ReportedFailure } from '../format.js';
-import { around, type Row, rowsAt, rowsLike, spanOf } from '../rows.js';
+import { type Row, spanOf } from '../rows.js';
 import { type Total, testReport } from '../tally.js';
 import { innermost, parentsOf, readGoOutput } from './go-output.js';
 
@@ -35,9 +35,10 @@ export const goJson: Format = {
     };
     // The events of single tests are many, and matter only when something failed.
     const hasFailure = landmarks.some((at) => lines.at(at)?.includes('"Action":"fail"'));
-    const events = hasFailure ? rowsLike(lines, EVENT, around(landmarks)) : rowsAt(lines, landmarks);
-    for (const { at, text } of events) {
-      const { action = '', unit = '', test: name } = EVENT.exec(text)?.groups ?? {};
+    for (const at of hasFailure ? everyPosition(landmarks) : landmarks) {
+      const text = lines.at(at) as string;
+      const { action, unit = '', test: name } = EVENT.exec(text)?.groups ?? {};
+      if (action === undefined) continue;
       const tests = running.get(unit) ?? new Map<string, Test>();
       running.set(unit, tests);
       const isEnd = ['pass', 'fail', 'skip'].includes(action);
@@ -46,7 +47,7 @@ export const goJson: Format = {
         tests.set(name, test);
         test.events.push(at);
         if (!isEnd) continue;
-        for (const event of test.events) explained.push(spanOf({ at: event }));
+        for (const event of test.events) extend(explained, event);
         if (action === 'fail') test.hasFailed = true;
         else if (!test.hasFailed) tests.delete(name);
       } else if (isEnd) {
@@ -54,13 +55,26 @@ export const goJson: Format = {
         if (action === 'fail' && failed === 0) isWhole = false;
         else totals.push({ at, failed });
         running.delete(unit);
-      } else if (/"Output":"(?:PASS|FAIL|ok )|"start"/.test(text)) explained.push(spanOf({ at }));
+      } else if (/"Output":"(?:PASS|FAIL|ok )|"start"/.test(text)) extend(explained, at);
     }
     running.forEach(close);
     failures.sort((a, b) => a.first - b.first);
     return testReport(failures, totals, explained, isWhole && running.size === 0);
   },
 };
+
+/** Before Go 1.20, no landmark opens a package. */
+const REACH_LINES = 2000;
+
+function* everyPosition(landmarks: number[]): Generator<number> {
+  for (let at = Math.max(0, (landmarks[0] ?? 0) - REACH_LINES); at <= (landmarks.at(-1) ?? 0); at++) yield at;
+}
+
+function extend(ranges: LineRange[], at: number): void {
+  const range = ranges.at(-1);
+  if (range?.last === at - 1) range.last = at;
+  else ranges.push(spanOf({ at }));
+}
 
 function outputOf(lines: Lines, events: number[]): Row[] {
   return events.flatMap((at) => {

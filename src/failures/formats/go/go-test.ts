@@ -2,7 +2,7 @@ import type { LineRange } from '../../failure.js';
 import { failureOf } from '../account.js';
 import type { Format, Lines, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { around, indentOf, matching, type Row, rowsFrom, rowsLike, spanOf } from '../rows.js';
+import { indentOf, matching, type Row, rowsFrom, rowsLike, rowsNear, spanOf } from '../rows.js';
 import { nextText, rowsBefore } from '../scan.js';
 import { runsOf, type Total, testReport } from '../tally.js';
 import { GO_PANIC, innermost, parentsOf, readGoOutput } from './go-output.js';
@@ -65,7 +65,7 @@ export const goTest: Format = {
       else if (!end || (end.groups.verdict === 'FAIL' && failed.length === 0)) isWhole = false;
     }
     if (failures.length > 0 && mayBeCutOff(lines, totals.at(-1)?.at ?? 0)) isWhole = false;
-    const verdicts = failures.length > 0 ? rowsLike(lines, NO_NEWS, around(landmarks)) : [];
+    const verdicts = failures.length > 0 ? rowsNear(lines, NO_NEWS, landmarks) : [];
     for (const row of verdicts) explained.push(spanOf(row));
     const report = testReport(failures, totals, explained, isWhole && !(hasUnbuilt && failures.length > 0));
     // A package may fail with no failed test, and its line is then news.

@@ -1,7 +1,7 @@
 import { failureOf } from '../account.js';
 import type { Format, Lines } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { around, matching, partOf, type Row, rowsAt, rowsFrom, rowsLike, spanOf } from '../rows.js';
+import { matching, partOf, type Row, rowsAt, rowsFrom, rowsNear, spanOf } from '../rows.js';
 import { testReport, totalOf } from '../tally.js';
 import { EPILOGUE, EPILOGUE_CLUES, routineOfBuild } from './jvm-build.js';
 import { readJvmTrace } from './jvm-trace.js';
@@ -31,7 +31,7 @@ export const gradle: Format = {
     });
     if (failures.length === 0 && totals.length === 0) return undefined;
     const failed = new Set(failures.map(({ name }) => name));
-    const events = matching(rowsLike(lines, OTHER_EVENT, around(landmarks)), OTHER_EVENT);
+    const events = matching(rowsNear(lines, OTHER_EVENT, landmarks), OTHER_EVENT);
     const quiet = events.filter(({ groups }) => !failed.has(groups.name));
     return testReport(failures, totals, [
       ...quiet.map((event) => spanOf(event, bodyOf(lines, event))),

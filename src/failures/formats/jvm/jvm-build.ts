@@ -1,7 +1,7 @@
 import type { LineRange } from '../../failure.js';
 import type { Lines } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { around, matching, type Row, rowsFrom, rowsLike, spanOf, withoutPrefix } from '../rows.js';
+import { matching, type Row, rowsFrom, rowsNear, spanOf, withoutPrefix } from '../rows.js';
 
 /** Maven's `[ERROR] `, perhaps after a time. */
 export const MAVEN_LEVEL = /^(?:[\d:.,]{8,12} )?\[(?:INFO|WARN|WARNING|ERROR)\] ?/;
@@ -37,7 +37,11 @@ const HELP = /\[ERROR\] -> \[Help 1\]$/;
 /** What is no news once the failures are read: the build's progress, and its epilogue up to a line that says more. */
 export function routineOfBuild(lines: Lines, marks: Row[]): LineRange[] {
   const bare = withoutPrefix(lines, MAVEN_LEVEL);
-  const routine = rowsLike(lines, anyOf(ROUTINE, HELP), around(marks.map(({ at }) => at)));
+  const routine = rowsNear(
+    lines,
+    anyOf(ROUTINE, HELP),
+    marks.map(({ at }) => at),
+  );
   const epilogues = [...matching(matching(marks, EPILOGUE), KNOWN_CAUSE), ...matching(routine, HELP)];
   const isAdvice = (text: string) => ADVICE.test(text) && !EPILOGUE.test(text);
   return [

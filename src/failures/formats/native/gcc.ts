@@ -1,7 +1,7 @@
 import { compilerReport, type Diagnostic, UNDERLINE } from '../diagnostics.js';
 import type { Format, Lines } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { around, type Match, matching, rowsAt, rowsFrom, rowsLike, spanOf } from '../rows.js';
+import { type Match, matching, rowsAt, rowsFrom, rowsNear, spanOf } from '../rows.js';
 
 // `cart.c:4:20: error: no member named 'prize'`. javac, rustc and XCTest write so too, and have their own formats.
 const ERROR =
@@ -35,7 +35,7 @@ export const gcc: Format = {
     if (printed.length === 0) return undefined;
     return compilerReport(printed, {
       closings: matching(marks, CLOSING),
-      explained: rowsLike(lines, WARNING, around(landmarks)).map((row) => spanOf(row, bodyOf(lines, row.at))),
+      explained: rowsNear(lines, WARNING, landmarks).map((row) => spanOf(row, bodyOf(lines, row.at))),
     });
   },
 };

@@ -2,7 +2,7 @@ import type { LineRange } from '../../failure.js';
 import { compilerReport, type Diagnostic } from '../diagnostics.js';
 import type { Format, Lines } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { around, type Match, matching, type Row, rowsAt, rowsFrom, rowsLike, spanOf } from '../rows.js';
+import { type Match, matching, type Row, rowsAt, rowsFrom, rowsNear, spanOf } from '../rows.js';
 import { totalOf } from '../tally.js';
 
 const ERROR = /^error(?<code>\[E\d+\])?: (?<message>.+)/;
@@ -39,7 +39,7 @@ export const rustc: Format = {
 
 /** Warnings are no news beside an error or a failed test. */
 export function rustWarnings(lines: Lines, landmarks: number[]): LineRange[] {
-  return rowsLike(lines, WARNING, around(landmarks)).flatMap((row) => {
+  return rowsNear(lines, WARNING, landmarks).flatMap((row) => {
     const body = bodyOf(lines, row);
     return body.length > 0 || / generated \d+ warning/.test(row.text) ? spanOf(row, body) : [];
   });
