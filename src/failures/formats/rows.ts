@@ -33,7 +33,7 @@ export function rowsAt(lines: Lines, positions: number[]): Row[] {
 }
 
 /** For rows too common to be landmarks, such as those of passing tests, once a failure makes them matter. */
-export function rowsLike(lines: Lines, pattern: RegExp, { first, last }: LineRange): Row[] {
+function rowsLike(lines: Lines, pattern: RegExp, { first, last }: LineRange): Row[] {
   const rows: Row[] = [];
   for (let at = Math.max(0, first); at <= last && at < lines.length; at++) {
     const text = lines.at(at) ?? '';
@@ -55,6 +55,18 @@ export function rowsNear(lines: Lines, pattern: RegExp, landmarks: number[]): Ro
     return rowsLike(lines, pattern, range);
   });
   return rows.reverse().flat();
+}
+
+/** The same in one run of a tool. Of a huge run, its landmarks and what is near them. */
+export function rowsOfRun(lines: Lines, pattern: RegExp, run: LineRange, marks: Row[]): Row[] {
+  if (run.last - run.first < MAX_WALKED_LINES) return rowsLike(lines, pattern, run);
+  const near = rowsNear(
+    lines,
+    pattern,
+    marks.map(({ at }) => at),
+  );
+  const rows = [...near, ...matching(marks, pattern)].filter(({ at }) => at >= run.first);
+  return distinct(rows, ({ at }) => at).sort((a, b) => a.at - b.at);
 }
 
 export function matching(rows: Row[], pattern: RegExp): Match[] {

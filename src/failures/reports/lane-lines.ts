@@ -32,7 +32,11 @@ export function namedLanes(paged: PagedLines, range: LineRange, names: Iterable<
   return new Map([...members].map(([name, lines]) => [name, laneOf(paged, lines)]));
 }
 
+/** Interleaving makes a range of each line. Past this many, the rest go unexplained, which hides nothing. */
+const MAX_RUNS = 20_000;
+
 function laneOf(paged: PagedLines, members: number[]): Lane {
+  let runsLeft = MAX_RUNS;
   const lineOf = (position: number) => members[position] as number;
   return {
     length: members.length,
@@ -47,12 +51,15 @@ function laneOf(paged: PagedLines, members: number[]): Lane {
     },
     linesOf({ first, last }) {
       const runs: LineRange[] = [];
-      for (const line of members.slice(first, last + 1)) {
+      for (let at = last; at >= first && runsLeft > 0; at--) {
         const run = runs.at(-1);
-        if (run?.last === line - 1) run.last = line;
-        else runs.push({ first: line, last: line });
+        if (run?.first === lineOf(at) + 1) run.first--;
+        else {
+          runs.push({ first: lineOf(at), last: lineOf(at) });
+          runsLeft--;
+        }
       }
-      return runs;
+      return runs.reverse();
     },
   };
 }

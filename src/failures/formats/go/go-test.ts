@@ -2,7 +2,7 @@ import type { LineRange } from '../../failure.js';
 import { failureOf } from '../account.js';
 import type { Format, Lines, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { indentOf, matching, type Row, rowsFrom, rowsLike, rowsNear, spanOf } from '../rows.js';
+import { indentOf, matching, type Row, rowsFrom, rowsNear, rowsOfRun, spanOf } from '../rows.js';
 import { nextText, rowsBefore } from '../scan.js';
 import { runsOf, type Total, testReport } from '../tally.js';
 import { GO_PANIC, innermost, parentsOf, readGoOutput } from './go-output.js';
@@ -47,7 +47,7 @@ export const goTest: Format = {
         totals.push({ at: last, failed: 0 });
         continue;
       }
-      const tests = readTests(lines, rowsLike(lines, MARK, { first, last }), named);
+      const tests = readTests(lines, rowsOfRun(lines, MARK, { first, last }, marks), named);
       const failed = innermost([...tests.values()].filter(({ result }) => result === 'FAIL'));
       const unread = new Set<Test>();
       for (const test of failed) {

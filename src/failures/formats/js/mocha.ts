@@ -35,9 +35,10 @@ function readRun(lines: Lines, passing: number, lowest: number, limit: number): 
   const headings: number[] = [];
   for (let at = passing + 1; at <= limit && headings.length < stated; at++)
     if (lines.at(at)?.startsWith(`  ${headings.length + 1})`)) headings.push(at);
-  // Only a blank line shows that no "failing" was cut off.
+  // Only the next line shows that no "failing" was cut off, or broken into.
   const isWhole =
-    failing !== undefined || lines.at(passing + (lines.at(passing + 1)?.endsWith(' pending') ? 2 : 1)) === '';
+    failing !== undefined ||
+    lines.at(passing + (lines.at(passing + 1)?.endsWith(' pending') ? 2 : 1))?.endsWith('failing') === false;
   return {
     failures: headings.map((first, index) => readFailure(lines, first, headings[index + 1], limit)),
     totals: present(passing, failing),

@@ -2,7 +2,7 @@ import type { LineRange } from '../../failure.js';
 import { failureOf } from '../account.js';
 import type { Format, Lines, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { type Match, matching, partOf, type Row, rowsAt, rowsFrom, rowsLike, spanOf } from '../rows.js';
+import { type Match, matching, partOf, type Row, rowsAt, rowsFrom, rowsOfRun, spanOf } from '../rows.js';
 import { runsOf, testReport, totalOf } from '../tally.js';
 import { NEXTEST_STATUS, nextest } from './nextest.js';
 import { END_OF_PANIC, PANIC, readRustFailure } from './rust-panic.js';
@@ -59,7 +59,7 @@ function readRun(lines: Lines, marks: Row[], panics: Map<string | undefined, Mat
   const start = matching(marks, START).at(-1) ?? marks[0];
   const run = { first: start?.at ?? 0, last: marks.at(-1)?.at ?? 0 };
   if (total?.failed === 0 && matching(marks, START).length === 1) return { failures: [], explained: [run] };
-  const explained: LineRange[] = rowsLike(lines, RESULT, run).map((row) => spanOf(row));
+  const explained: LineRange[] = rowsOfRun(lines, RESULT, run, marks).map((row) => spanOf(row));
   const listed = matching(marks, LIST).flatMap((heading) => {
     const rows = rowsFrom(lines, heading.at + 1, (text) => text.startsWith('    '));
     explained.push(spanOf(heading, rows));
