@@ -4,8 +4,8 @@ import { bestEffort, errorMessage, SpillError, type SpillErrorCode } from '../er
 import { packageFile } from '../package-files.js';
 import { hintText } from '../reply/hints.js';
 import { type Options, resolveSettings } from '../settings/settings.js';
-import { ensureSessionFolder } from '../store/private-files.js';
 import type { Pointer } from '../store/pointer.js';
+import { ensureSessionFolder } from '../store/private-files.js';
 import { noteLine } from '../text/format.js';
 import { argvOf, type Command } from './run.js';
 
@@ -39,7 +39,10 @@ export async function detach(command: Command, options: DetachOptions = {}): Pro
   const settings = resolveSettings(options);
   argvOf(command, settings.env);
   if (settings.provenance.sensitivity === 'secret')
-    throw new SpillError('SECRET_OUTPUT', 'a detached run is always saved, and secret output never is. Run it in the foreground.');
+    throw new SpillError(
+      'SECRET_OUTPUT',
+      'a detached run is always saved, and secret output never is. Run it in the foreground.',
+    );
   try {
     ensureSessionFolder(settings, settings.session);
   } catch (cause) {
@@ -49,7 +52,9 @@ export async function detach(command: Command, options: DetachOptions = {}): Pro
   if ('code' in answer) throw new SpillError(answer.code, answer.message);
 
   const { pointer, call } = answer;
-  const [wait, read, stop] = (['wait', 'read', 'stop'] as const).map((name) => hintText({ command: name }, pointer));
+  const [wait, read, stop] = (['wait', 'read', 'stop'] as const).map((name) =>
+    hintText({ command: name }, pointer),
+  );
   const text = [
     noteLine(`started ${call} in the background.`),
     `Wait for its end with \`${wait}\`, or for a line with \`${wait} --for PATTERN\`; read it with \`${read}\`; end it with \`${stop}\`.\n`,

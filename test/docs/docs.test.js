@@ -19,7 +19,12 @@ test('the reference is made from the definitions; `npm run reference` rewrites i
 
 test('every link leads to a file and a heading', () => {
   const anchorsOf = (page) =>
-    [...textOf(page).matchAll(/^#+ (.*)/gm)].map(([, title]) => title.toLowerCase().replaceAll(' ', '-'));
+    [...textOf(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
   for (const page of PAGES) {
     for (const [, file, anchor] of textOf(page).matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g)) {
       const target = file ? join(dirname(page), file) : page;

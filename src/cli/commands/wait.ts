@@ -12,7 +12,11 @@ export default defineCommand({
   arguments: '[ref]',
   summary: 'Wait until a run ends, then print its reply and exit with its status; or wait for a line of it.',
   options: {
-    for: { value: 'pattern', description: 'return at the first line that matches, as in grep', repeats: true },
+    for: {
+      value: 'pattern',
+      description: 'return at the first line that matches, as in grep',
+      repeats: true,
+    },
     ignoreCase: { short: 'i', description: 'ignore case' },
     fixedStrings: { short: 'F', description: 'the pattern is plain text' },
     offset: { value: 'line', description: "start at this line, as for a watcher's next round" },
