@@ -69,7 +69,7 @@ export function consultHistory(run: CurrentRun, settings: Settings): History | u
   const mayDiff = savedOutputOf(previous, location.folder) && saved.program !== TOOL_PREFIX;
   const sentences = [
     `The previous run, ${formatAge(previous.atMs, record.startedAtMs)} ago, ${outcome}.`,
-    previous !== lastPass && withOutput(previous, (older) => verdict(run, older)),
+    previous === lastPass ? allNew(run.reports) : withOutput(previous, (older) => verdict(run, older)),
     mayDiff && `See \`${hintText({ command: 'diff' }, saved)}\`.`,
   ];
   return { ...novelty, note: sentences.filter(Boolean).join(' '), provenances };
@@ -92,6 +92,8 @@ export function compareWithLog(run: CurrentRun, older: StoredOutput): History {
   const novelty = hasPassed ? compareWithPass(run.view.source, older.view.source) : undefined;
   return { ...novelty, note: sentences.filter(Boolean).join(' '), provenances: [older.record] };
 }
+
+const allNew = ({ failureCount }: Reports) => failureCount && `Failures: ${formatCount(failureCount)} new.`;
 
 function lastRuns(entries: Iterable<JournalEntry>): { previous?: JournalEntry; lastPass?: JournalEntry } {
   let previous: JournalEntry | undefined;

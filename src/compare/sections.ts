@@ -23,20 +23,28 @@ export function sectionsOf({ newer, older, failures, lines }: Comparison, outgoi
     depth: 'named' | 'by kind' | 'each',
   ): Section => {
     const view = run.view.through(outgoing);
-    const items = depth === 'by kind' ? byKind(group) : group;
+    const examples = new Set(
+      depth === 'by kind'
+        ? new Map(
+            byKind(group)
+              .reverse()
+              .map((one) => [one.kind, one]),
+          ).values()
+        : [],
+    );
+    const items = [...byKind([...examples]), ...group.filter((one) => !examples.has(one))];
     const at = (item: number) => items[item] as ExplainedFailure;
-    const isExplained = (item: number) =>
-      depth === 'each' || (depth === 'by kind' && at(item).kind !== items[item - 1]?.kind);
+    const isExplained = (item: number) => depth === 'each' || item < examples.size;
     return {
       heading: `${name}, in ${run.saved.call}`,
       count: items.length,
       most: Math.min(items.length, depth === 'named' ? MOST_RECALLED : items.length),
       row(item) {
         const failure = publicFailure(at(item), view);
-        const needsMessage =
-          failure.name === null ||
-          (depth === 'by kind' && !isExplained(item) && at(item).message !== items[item - 1]?.message);
-        return { line: failure.first, text: needsMessage ? describeFailure(failure) : labelOf(failure) };
+        return {
+          line: failure.first,
+          text: failure.name === null ? describeFailure(failure) : labelOf(failure),
+        };
       },
       details: (item) =>
         isExplained(item) && (at(item).name !== null || at(item).last > at(item).first)

@@ -16,7 +16,10 @@ export function messageOf({ message }: Failure): string {
 export function labelOf(failure: Failure): string {
   const place = placeOf(failure);
   if (failure.name === null) return place ?? '';
-  return oneLine(failure.name, NAME_LENGTH) + (place ? ` (${place})` : '');
+  const name = oneLine(failure.name, NAME_LENGTH);
+  // pytest's and vitest's names start with the file.
+  if (failure.file === null || !name.startsWith(failure.file)) return place ? `${name} (${place})` : name;
+  return failure.line === null ? name : `${name} (line ${failure.line})`;
 }
 
 /** The label, and the message unless the row above has given it. */

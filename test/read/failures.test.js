@@ -23,7 +23,7 @@ test('lists each failure with its lines, and the command that opens it', async (
   expect(stdout).toMatch(/: 3 failures of \d kinds?\.\]/);
   expect(listed.failureCount).toBe(3);
   for (const { name, file, line, first, last, open } of listed.failures) {
-    expect(stdout).toContain(`${first}-${last}\t${name} (${file}:${line})`);
+    expect(stdout).toContain(`${first}-${last}\t${name} (line ${line})`);
     expect((await box.sh(open)).stdout).toContain(`${file}:${line}`);
   }
 });
