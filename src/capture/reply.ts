@@ -20,12 +20,10 @@ export interface OutputChunk {
   bytes: Buffer;
 }
 
-type LateKeys = 'layout' | 'failureCount' | 'failures';
-
 /** What to show for an output, and the same as data. */
 export interface Reply
-  extends Omit<Excerpt, LateKeys>,
-    Partial<Pick<Excerpt, LateKeys>>,
+  extends Omit<Excerpt, 'layout'>,
+    Partial<Pick<Excerpt, 'layout'>>,
     Outcome,
     Provenance {
   /** False when the output fitted: `text` is then all of it, and `parts` is empty. */
