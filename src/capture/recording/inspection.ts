@@ -1,7 +1,7 @@
 import { bestEffort } from '../../errors.js';
 import type { Settings } from '../../settings/settings.js';
 import type { OutputRecord } from '../../store/sidecar.js';
-import { ShapeCounter } from '../../text/shapes/counter.js';
+import { MAX_COUNTED_BYTES, ShapeCounter } from '../../text/shapes/counter.js';
 import { shapesOf } from '../../text/shapes/shapes.js';
 import { bufferSource, readBytes } from '../../text/source.js';
 import { View } from '../../text/view.js';
@@ -24,6 +24,7 @@ export class Inspection {
   private readonly settings: Settings;
   private scan: InstructionScan | undefined;
   private shapes: ShapeCounter | undefined;
+  private block: Buffer | undefined;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(settings: Settings, label: string | undefined) {
@@ -81,12 +82,18 @@ export class Inspection {
   /** True if time ran out first. */
   private readAhead(view: View, deadline: number): boolean {
     this.scan ??= this.newScan();
-    if (this.settings.headPercent === undefined) this.shapes ??= new ShapeCounter();
     while (Date.now() < deadline) {
-      const countedBytes = this.shapes?.bytes;
-      this.shapes?.catchUp(view.source, SHAPES_STEP_BYTES);
-      if (!this.scan.advance(view) && this.shapes?.bytes === countedBytes) return false;
+      const hasCounted = this.settings.headPercent === undefined && this.countMoreShapes(view);
+      if (!this.scan.advance(view) && !hasCounted) return false;
     }
+    return true;
+  }
+
+  private countMoreShapes({ source }: View): boolean {
+    this.shapes ??= new ShapeCounter();
+    if (this.shapes.bytes >= Math.min(source.size, MAX_COUNTED_BYTES)) return false;
+    this.block ??= Buffer.allocUnsafeSlow(SHAPES_STEP_BYTES);
+    this.shapes.push(this.block.subarray(0, source.readInto(this.block, this.shapes.bytes)));
     return true;
   }
 
