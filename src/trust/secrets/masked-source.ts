@@ -4,9 +4,13 @@ import { MAX_FORMAT_BYTES } from './formats.js';
 import type { KnownValues } from './known-values.js';
 import { mergeSpans, paddedMask, type SecretSpan } from './mask.js';
 
-const PAGE_BYTES = 128 * 1024;
+const PAGE_BYTES = 16 * 1024;
+/** A big read is likely to be followed by the next, so it searches this many pages together and spares their margins. */
+const BATCH_PAGES = 16;
 /** An output may have a secret on every line, so only this many are remembered. */
 const MAX_REMEMBERED_SPANS = 50_000;
+
+const NO_SPANS: SecretSpan[] = [];
 
 let searchBuffer: Buffer | undefined;
 
@@ -31,7 +35,8 @@ export class MaskedSource implements ByteSource {
       // Each page paints only itself, so that the result does not depend on how a reader divides the output.
       const from = Math.max(offset, page * PAGE_BYTES);
       const to = Math.min(end, (page + 1) * PAGE_BYTES);
-      for (const span of this.spansOf(page)) {
+      for (const span of this.spansByPage.get(page) ??
+        this.search(page, count > 2 * PAGE_BYTES ? BATCH_PAGES : 1)) {
         if (span.start >= to) break;
         if (span.end <= from) continue;
         const start = Math.max(from, span.start);
@@ -42,26 +47,28 @@ export class MaskedSource implements ByteSource {
     return count;
   }
 
-  private spansOf(page: number): SecretSpan[] {
-    const remembered = this.spansByPage.get(page);
-    if (remembered) return remembered;
-    const spans = this.search(page);
+  /** Remembers the spans of some pages, and gives those of the first. */
+  private search(firstPage: number, pageCount: number): SecretSpan[] {
+    // With a margin on either side, so that a secret across an edge is seen whole.
+    const offset = Math.max(0, firstPage * PAGE_BYTES - MAX_FORMAT_BYTES);
+    searchBuffer ??= Buffer.allocUnsafeSlow(BATCH_PAGES * PAGE_BYTES + 2 * MAX_FORMAT_BYTES);
+    const window = searchBuffer.subarray(0, pageCount * PAGE_BYTES + 2 * MAX_FORMAT_BYTES);
+    const bytes = window.subarray(0, this.masking.original.readInto(window, offset));
+    const spans = mergeSpans([...this.known.find(bytes), ...findFormatsInBytes(bytes)]).map(
+      ({ name, start, end }) => ({ name, start: offset + start, end: offset + end }),
+    );
+    this.masking.hasMasked ||= spans.length > 0;
     this.rememberedSpans += spans.length;
     if (this.rememberedSpans > MAX_REMEMBERED_SPANS) {
       this.spansByPage.clear();
       this.rememberedSpans = spans.length;
     }
-    this.spansByPage.set(page, spans);
-    this.masking.hasMasked ||= spans.length > 0;
-    return spans;
-  }
-
-  /** With a margin on either side, so that a secret across the page's edge is seen whole. */
-  private search(page: number): SecretSpan[] {
-    const offset = Math.max(0, page * PAGE_BYTES - MAX_FORMAT_BYTES);
-    searchBuffer ??= Buffer.allocUnsafeSlow(PAGE_BYTES + 2 * MAX_FORMAT_BYTES);
-    const bytes = searchBuffer.subarray(0, this.masking.original.readInto(searchBuffer, offset));
-    const spans = mergeSpans([...this.known.find(bytes), ...findFormatsInBytes(bytes)]);
-    return spans.map(({ name, start, end }) => ({ name, start: offset + start, end: offset + end }));
+    for (let page = firstPage; page < firstPage + pageCount; page++) {
+      const own = spans.filter(
+        ({ start, end }) => end > page * PAGE_BYTES && start < (page + 1) * PAGE_BYTES,
+      );
+      this.spansByPage.set(page, own.length > 0 ? own : NO_SPANS);
+    }
+    return this.spansByPage.get(firstPage) as SecretSpan[];
   }
 }

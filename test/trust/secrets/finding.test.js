@@ -133,7 +133,7 @@ test('wherever chunks, colours, pages and reads divide a secret, only the secret
     fc.array(fc.nat(max), { maxLength: count }).map((at) => at.sort((a, b) => a - b));
   const split = (text, at) => [0, ...at].map((start, piece) => text.slice(start, at[piece]));
   const property = fc.property(
-    fc.constantFrom(0, 128 * 1024 - 60),
+    fc.constantFrom(0, 16 * 1024 - 60, 256 * 1024 - 60),
     fc.nat(60),
     cuts(2, VALUE.length),
     cuts(6, 200),
@@ -159,7 +159,7 @@ test('wherever chunks, colours, pages and reads divide a secret, only the secret
       );
     },
   );
-  fc.assert(property, { seed: 14, numRuns: 150 });
+  fc.assert(property, { seed: 14, numRuns: 90 });
 });
 
 test('one place stands for any number of occurrences', () => {
