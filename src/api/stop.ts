@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { killTreeOnWindows } from '../capture/process-tree.js';
 import { recordFields } from '../capture/reply.js';
 import { errorCode, errorMessage, SpillError } from '../errors.js';
@@ -8,6 +9,7 @@ import { type Options, resolveSettings } from '../settings/settings.js';
 import { idOf, SIDECAR_SUFFIX } from '../store/layout.js';
 import { isOwnerHere } from '../store/owner.js';
 import { fileStats } from '../store/session-folder.js';
+import type { StoredOutput } from '../store/stored-output.js';
 import { noteLine, oneLine } from '../text/format.js';
 import { backgroundRuns, resolveRun } from './background-run.js';
 
@@ -24,6 +26,8 @@ export interface StopResult extends Outcome {
 const ENDING_SIGNALS = ['SIGTERM', 'SIGCONT'];
 /** The owner gives the command 5 s between TERM and KILL. */
 const GIVE_UP_AFTER_MS = 20_000;
+const TIDYING_MS = 3000;
+const LOOK_AGAIN_MS = 10;
 
 /** Ends a run's command and its descendants, and resolves once they have gone. With no ref, the latest background run. */
 export async function stop(ref?: string, options: Options = {}): Promise<StopResult> {
@@ -38,6 +42,7 @@ export async function stop(ref?: string, options: Options = {}): Promise<StopRes
 
     const output = growing.soFar();
     const { record, saved } = output;
+    await ownerGone(output);
     const name = record.command ? `${id} (${oneLine(record.command, 60)})` : id;
     const other = ref === undefined && backgroundRuns(settings).find((run) => run.record.state === 'running');
     const notes = [
@@ -58,15 +63,14 @@ export async function stop(ref?: string, options: Options = {}): Promise<StopRes
 
 /** Only the owner knows the command's processes, so it alone is signalled. False if the run has just ended. */
 function askToEnd(id: string, growing: GrowingOutput): boolean {
-  const { record, location } = growing.soFar();
-  const { owner } = record;
-  const heartbeatAtMs = fileStats(location.folder.pathOf(location.file) + SIDECAR_SUFFIX)?.mtimeMs ?? 0;
+  const output = growing.soFar();
+  const { owner } = output.record;
   if (!owner?.role)
     throw cannotStop(
       id,
       'it belongs to a program that uses spill as a library, or to an older spill. End it there.',
     );
-  if (!isOwnerHere(owner, heartbeatAtMs)) {
+  if (!hasOwnerHere(output)) {
     if (!growing.isRunning()) return false;
     throw cannotStop(id, 'it runs in another sandbox or on another host. Run `spill stop` there.');
   }
@@ -79,6 +83,18 @@ function askToEnd(id: string, growing: GrowingOutput): boolean {
       throw cannotStop(id, `${errorMessage(error)}. Try it as the run's user.`);
   }
   return true;
+}
+
+/** A detached run's owner tidies the store just after the run has ended, and the caller may be about to remove it. */
+async function ownerGone(output: StoredOutput): Promise<void> {
+  if (output.record.owner?.role !== 'detached') return;
+  const deadlineMs = performance.now() + TIDYING_MS;
+  while (hasOwnerHere(output) && performance.now() < deadlineMs) await sleep(LOOK_AGAIN_MS);
+}
+
+function hasOwnerHere({ record: { owner }, location }: StoredOutput): boolean {
+  const heartbeatAtMs = fileStats(location.folder.pathOf(location.file) + SIDECAR_SUFFIX)?.mtimeMs ?? 0;
+  return owner !== undefined && isOwnerHere(owner, heartbeatAtMs);
 }
 
 function cannotStop(id: string, reason: string): SpillError {

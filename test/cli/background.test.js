@@ -12,17 +12,23 @@ import { wait } from '../../src/api/wait.ts';
 import { linuxTest, posixTest as test } from '../support/platform.js';
 import { isAlive, lineIn } from '../support/processes.js';
 import { CLOSING_MARKER, OPENING_MARKER } from '../support/reading.js';
-import { sandbox, until } from '../support/sandbox.js';
+import { sandbox as plainSandbox, until } from '../support/sandbox.js';
 
 const SERVER = `require('http').createServer((_, reply) => reply.end('hello'))
   .listen(Number(process.argv[2]), '127.0.0.1', function () { console.log('listening on', this.address().port); });`;
+
+/** One whose background run has gone before its folder is removed. */
+function sandbox(env) {
+  const box = plainSandbox(env);
+  onTestFinished(() => stop(undefined, { env: box.env, cwd: box.cwd }).catch(() => {}));
+  return box;
+}
 
 /** A detached shell line, which can pause at `cat go` until `release` is called. */
 async function detached(line, options = {}, box = sandbox()) {
   await box.sh('mkfifo go');
   const place = { env: box.env, cwd: box.cwd };
   const started = await detach({ shell: line }, { ...place, ...options });
-  onTestFinished(() => stop(started.path, place).catch(() => {}));
   const record = () => JSON.parse(readFileSync(`${started.path}.meta.json`, 'utf8'));
   return { box, place, ...started, record, release: () => box.sh(': > go') };
 }
@@ -30,7 +36,6 @@ async function detached(line, options = {}, box = sandbox()) {
 test('a server is started, waited for, queried and stopped with four commands', async () => {
   const box = sandbox();
   box.write('server.cjs', SERVER);
-  onTestFinished(() => stop(undefined, { env: box.env, cwd: box.cwd }).catch(() => {}));
 
   const started = await box.spill(['--detach', '--', 'node', 'server.cjs', '0']);
   const ready = await box.spill(['wait', '--for', 'listening on']);
