@@ -5,18 +5,19 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { type BuildOptions, build, type Metafile } from 'esbuild';
 import { unicodeEscape } from '../../src/text/format.js';
-import { AT_ONCE, deferImports } from './deferred-imports.js';
+import { AT_ONCE, DEFERRED, deferImports } from './deferred-imports.js';
 
 const MAIN = 'src/cli/main.ts';
 
 /** Each use, and the lazily loaded modules that it begins with. A chunk that none of them needs goes into `rest`. */
 const USES = {
-  run: /^src\/cli\/(?:main|wrap)\.ts$/,
-  parse: /^src\/cli\/(?:dispatch|wrap-stdin)\.ts$/,
-  read: /^src\/cli\/commands\/read\.ts$/,
-  excerpt: /^src\/(?:compare\/history|excerpt\/compose|trust\/scan|reply\/frame)\.ts$/,
-  hook: /^src\/(?:cli\/commands|agents\/\w+)\/(?:hook|session)\.ts$/,
-  windows: /^src\/capture\/windows\.ts$/,
+  run: ['cli/main', 'cli/wrap'],
+  parse: ['cli/dispatch', 'cli/wrap-stdin'],
+  read: ['cli/commands/read'],
+  count: DEFERRED.count,
+  excerpt: DEFERRED.excerpt,
+  hook: ['cli/commands/hook', 'agents/.*/hook', 'agents/.*/session'],
+  windows: ['capture/windows'],
 };
 
 type Outputs = Metafile['outputs'];
@@ -70,7 +71,8 @@ function placeChunks(outputs: Outputs): Map<string, Place> {
   return places;
 }
 
-function neededBy(entries: RegExp, outputs: Outputs): Set<string> {
+function neededBy(modules: string[], outputs: Outputs): Set<string> {
+  const entries = new RegExp(`^src/(?:${modules.join('|')})\\.ts$`);
   const chunks = new Set(
     Object.keys(outputs).filter((chunk) => entries.test(outputs[chunk]?.entryPoint ?? '')),
   );

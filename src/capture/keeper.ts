@@ -43,6 +43,7 @@ export async function startUnderKeeper(launch: Launch): Promise<Child | undefine
   if (result !== 'started') throw new Error('spill’s helper was killed');
   const pid = Number(number);
   const exited = nextReport().then(([, status]) => {
+    socket.destroy();
     if (status) return outcomeOfWaitStatus(Number(status));
     // The keeper was killed, and nobody else can learn the command's status.
     bestEffort(() => process.kill(launch.ownsGroup ? -pid : pid, 'SIGKILL'));

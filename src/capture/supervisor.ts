@@ -13,7 +13,9 @@ const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 /** Sends signals to a child and its descendants, and sees that they end. */
 export class Supervisor {
   private readonly pid: number;
-  private readonly tree: ProcessTree;
+  private readonly ownsGroup: boolean;
+  private knownTree: ProcessTree | undefined;
+  private hasExited = false;
   /** Who has had each signal that is being weighed. */
   private readonly recipients = new Map<NodeJS.Signals, Set<'spill' | 'helper'>>();
   private killTimer: NodeJS.Timeout | undefined;
@@ -23,7 +25,12 @@ export class Supervisor {
 
   constructor(child: Child, ownsGroup: boolean) {
     this.pid = child.pid;
-    this.tree = new ProcessTree(child.pid, ownsGroup);
+    this.ownsGroup = ownsGroup;
+  }
+
+  private get tree(): ProcessTree {
+    this.knownTree ??= new ProcessTree(this.pid, this.ownsGroup);
+    return this.knownTree;
   }
 
   /**
@@ -36,7 +43,7 @@ export class Supervisor {
     this.recipients.set(signal, recipients);
     setTimeout(() => {
       this.recipients.delete(signal);
-      if (this.tree.rootHasExited) return;
+      if (this.hasExited) return;
       // A Windows console sends its events to every process on it.
       if (process.platform === 'win32') this.deliver('SIGINT', true);
       else this.deliver(signal, recipients.size === 2 && this.tree.sharesOurGroup());
@@ -50,9 +57,10 @@ export class Supervisor {
 
   /** Call this when the child has exited. After a TERM, its descendants get the rest of their grace, then KILL. */
   async finish(): Promise<void> {
-    this.tree.rootHasExited = true;
+    this.hasExited = true;
     clearTimeout(this.killTimer);
     if (!this.endsSurvivors) return;
+    this.tree.rootHasExited = true;
     while (this.tree.hasMembers() && Date.now() < this.killAtMs) await sleep(SURVIVOR_CHECK_MS);
     this.tree.send('SIGKILL');
   }
