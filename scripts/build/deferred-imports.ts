@@ -5,6 +5,7 @@ import type { Plugin } from 'esbuild';
 /** Modules that a run imports, but does not call if its output is small, by what makes it call them. */
 export const DEFERRED = {
   count: ['reply/tokens'],
+  save: ['store/output-file', 'store/retention', 'store/limits', 'store/pointer'],
   excerpt: [
     'capture/recording/keep',
     'compare/history',

@@ -14,6 +14,7 @@ const USES = {
   run: ['cli/main', 'cli/wrap'],
   parse: ['cli/dispatch', 'cli/wrap-stdin'],
   read: ['cli/commands/read'],
+  save: DEFERRED.save,
   count: DEFERRED.count,
   excerpt: DEFERRED.excerpt,
   hook: ['cli/commands/hook', 'agents/.*/hook', 'agents/.*/session'],

@@ -27,8 +27,12 @@ export interface RunOptions extends RecorderOptions {
 }
 
 /** With what the caller knows of its own process. */
-export type StartOptions = RunOptions &
-  Partial<Pick<CaptureRequest, 'relaysSignals' | 'ignoresHangup' | 'inWorker'>>;
+export interface StartOptions
+  extends RunOptions,
+    Pick<CaptureRequest, 'relaysSignals' | 'ignoresHangup' | 'inWorker'> {
+  /** How long the store may go without knowing of the run. A command that ends sooner needs no file. */
+  announceAfterMs?: number;
+}
 
 export interface RunningCommand extends Omit<Capture, 'ended'> {
   recorder: Recorder;
@@ -80,8 +84,10 @@ export async function startCommand(
       }
     },
   });
-  recorder.commandStarted(controls.pid);
+  const announce = () => recorder.commandStarted(controls.pid);
+  const timer = options.announceAfterMs ? setTimeout(announce, options.announceAfterMs) : void announce();
   const reply = ended.then(({ outcome, notes }) => {
+    clearTimeout(timer);
     const finished = recorder.finish(outcome, notes);
     if (thrown) throw thrown.error;
     return finished;

@@ -34,6 +34,7 @@ export function hasRawBytes(word: string): boolean {
 }
 
 export function bytesOf(text: string): Buffer {
+  if (Buffer.byteLength(text) === text.length) return Buffer.from(text);
   return Buffer.concat(
     text.split(ESCAPED_BYTE).map((part, at) => Buffer.from(part, at % 2 === 1 ? 'latin1' : 'utf8')),
   );

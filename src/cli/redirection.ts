@@ -5,7 +5,10 @@ import { hasReaderGone, isTerminal, STDERR, STDOUT } from './print.js';
 
 /** Whether stdout and stderr lead to one file, pipe or terminal, as after `2>&1`. */
 export function outputsAreJoined(): boolean {
-  const [out, err] = [STDOUT, STDERR].map((fd) => bestEffort(() => fstatSync(fd, { bigint: true })));
+  // Elsewhere a file's number may be too large for a plain one.
+  const [out, err] = [STDOUT, STDERR].map((fd) =>
+    bestEffort(() => fstatSync(fd, { bigint: process.platform !== 'linux' })),
+  );
   if (!out || !err) return false;
   // Windows gives an identity to files alone.
   if (process.platform === 'win32' && !out.isFile()) return isTerminal(STDOUT) && isTerminal(STDERR);

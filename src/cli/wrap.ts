@@ -8,6 +8,9 @@ import { choosePresenter, type PresentationFlags } from './presenters/choose.js'
 import { outputsAreJoined } from './redirection.js';
 import { type Exit, SignalRelay } from './signals.js';
 
+/** Less than another spill takes to start, so one that is started after this command still finds it. */
+const ANNOUNCE_AFTER_MS = 10;
+
 export type WrapFlags = RunOptions & PresentationFlags;
 
 /** `spill -- command` and `spill -c line`. */
@@ -28,6 +31,8 @@ export async function wrap(typed: Command, flags: WrapFlags): Promise<Exit> {
   const running = await startCommand(command, settings, {
     ...flags,
     ...inherited,
+    // An output with an id of the user's own is kept however small it is.
+    announceAfterMs: settings.call ? 0 : ANNOUNCE_AFTER_MS,
     separateStderr: !outputsAreJoined(),
     onOutput(chunk, stream) {
       presenter.output(chunk, stream);
