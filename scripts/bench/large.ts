@@ -14,32 +14,18 @@ export function benchCapture(rig: Rig, log: Buffer): void {
     ...rig.capture(file),
     argv: ['sh', '-c', `cat ${file} | "$@"`, 'sh', ...rig.spill().argv],
   };
-  // A virtual machine hands idle memory back to its host, and fetching it again would swamp what is compared.
-  const warm = (job: Job): Job => ({
-    ...job,
-    prepare() {
-      job.prepare?.();
-      rig.once(rig.shell(`cat ${file} ${file} > copy; rm copy`));
-    },
-  });
   const [tee, limit, passing, failing, stdin] = rig.compare(
-    [
-      warm(rig.teeAndTail(file)),
-      warm(copy),
-      warm(rig.capture(file)),
-      warm(rig.capture(file, 1)),
-      warm(piped),
-    ],
+    [rig.teeAndTail(file), copy, rig.capture(file), rig.capture(file, 1), piped],
     5,
   );
   report('cat | cat > file, 1 GiB (the limit)', limit, TEE, tee);
-  report('1 GiB', passing, TEE, tee, { ratio: 0.7, ...FLAT });
-  report('1 GiB, failing', failing, TEE, tee, { ratio: 2, ...FLAT });
+  report('1 GiB', passing, TEE, tee, { ratio: 0.75, ...FLAT });
+  report('1 GiB, failing', failing, TEE, tee, { ratio: 1.3, ...FLAT });
   report('1 GiB on standard input', stdin, TEE, tee, FLAT);
 
   writeInput(file, generated('one huge line'), 700 * MB);
   // `tail` would hold the whole line.
-  const [lineCopy, line] = rig.compare([warm(copy), warm(rig.capture(file, 1))], 3);
+  const [lineCopy, line] = rig.compare([copy, rig.capture(file, 1)], 3);
   report('700 MB without a newline, failing', line, 'cat | cat > file', lineCopy, FLAT);
 
   for (const writes of [100_000, 1_000_000]) {
@@ -57,7 +43,7 @@ export function benchReading(rig: Rig, log: Buffer): void {
   heading('Reading 1 GiB');
   for (const [name, content, ratio] of [
     ['plain', withoutColour(log), 0.7],
-    ['coloured', log, 3],
+    ['coloured', log, 1.5],
   ] as const) {
     const file = writeInput(rig.path('input'), content, GIB);
     const { lines } = JSON.parse(
@@ -71,7 +57,7 @@ export function benchReading(rig: Rig, log: Buffer): void {
     if (name === 'plain') continue;
     for (const offset of [1, lines >> 1, lines - 10]) {
       const [node, page] = rig.compare([rig.emptyNode, rig.spill('read', '--offset', String(offset))], 21);
-      report(`read --offset ${offset}`, page, 'node -e 0', node, { ratio: 2.5, ...FLAT });
+      report(`read --offset ${offset}`, page, 'node -e 0', node, { ratio: 2.3, ...FLAT });
     }
   }
   const zeros = (bytes: number) => {

@@ -14,10 +14,11 @@ const USES = {
   run: ['cli/main', 'cli/wrap'],
   parse: ['cli/dispatch', 'cli/wrap-stdin'],
   read: ['cli/commands/read'],
+  grep: ['cli/commands/grep'],
   save: DEFERRED.save,
   count: DEFERRED.count,
   excerpt: DEFERRED.excerpt,
-  hook: ['cli/commands/hook', 'agents/.*/hook', 'agents/.*/session'],
+  hook: ['cli/commands/hook', 'agents/.*/(?:hook|runner|session)'],
   windows: ['capture/windows'],
 };
 
