@@ -5,8 +5,6 @@ import { oneLine, shellQuote } from '../text/format.js';
 import type { Child, Launch } from './child.js';
 import { startUnderKeeper } from './keeper.js';
 
-export { signalledOutcome } from './child.js';
-
 const SHELL_BUILTINS =
   /^(?:cd|export|source|\.|alias|set|unset|exit|eval|exec|ulimit|umask|pushd|popd|type|read|trap|wait)$/;
 
