@@ -39,7 +39,7 @@ export function tryWeights(examples: Example[], weights: Weights): { recall: num
   let recall = 0;
   let tokens = 0;
   for (const { lines, blocks, labels } of examples) {
-    const values = rankLines(lines, blocks, undefined, weights);
+    const values = rankLines(lines, blocks, {}, weights);
     const items = priceLines(lines, values, PRICES);
     const isShown = new Uint8Array(lines.length);
     isShown[lines.findLastIndex(({ indent }) => indent >= 0)] = 1;

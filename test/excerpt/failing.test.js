@@ -66,12 +66,8 @@ describe('with a known report', () => {
   test("each kind has its size above its example, and the others' names and places", () => {
     const reply = excerptOf(jestRun([...times(20, () => DIFFERS), ...times(5, () => CRASHES)]));
 
-    expect(reply).toMatch(
-      new RegExp(`\\[20 failures like this one; the others: .*\\]\n  ● cart › handles ${word(900)}\n`),
-    );
-    expect(reply).toMatch(
-      new RegExp(`\\[5 failures like this one; the others: .*\\]\n  ● cart › handles ${word(920)}\n`),
-    );
+    expect(reply).toMatch(new RegExp(`\\[20 failures like this one\\]\n  ● cart › handles ${word(900)}\n`));
+    expect(reply).toMatch(new RegExp(`\\[5 failures like this one\\]\n  ● cart › handles ${word(920)}\n`));
     for (const n of [1, 19, 24]) expect(reply).toContain(`handles ${word(n + 900)} (cart.test.js:${n + 10})`);
     expect(reply.match(/^ +Expected:/gm)).toHaveLength(2);
   });

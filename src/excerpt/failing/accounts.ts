@@ -1,30 +1,17 @@
 import type { ExplainedFailure } from '../../failures/failure.js';
 import { addCost, type Cost, isWithin, lineCost, NO_COST } from '../../reply/cost.js';
 import { remarkLine } from '../../reply/parts.js';
-import { formatCount } from '../../text/format.js';
 import type { Selection } from '../selection.js';
-import { addEssentials, quotesOf, topLineOf } from './example.js';
-import { type Group, isSure } from './groups.js';
-import { listOfFiles, Wording } from './wording.js';
-
-/** What is said of one group. */
-export interface Account {
-  /** Whether the example is given in its own lines, and not in a remark's words. */
-  isShown: boolean;
-  /** How much of a report in JSON is quoted. */
-  quoteLength: number;
-  /** Other failures that are given with their messages, and others still by name and place alone. */
-  others: ExplainedFailure[];
-  rest: ExplainedFailure[];
-  /** How many of its files are named. */
-  fileCount: number;
-}
+import { addEssentials, shownRangeOf } from './example.js';
+import type { Group } from './groups.js';
+import { type Account, remarksOn } from './remarks.js';
+import { Wording } from './wording.js';
 
 const TERSE_BELOW_TOKENS = 700;
 const UNTOLD: Account = { isShown: false, quoteLength: 0, others: [], rest: [], fileCount: 0 };
 
 /**
- * How much is said of each group of failures. A group's remark grows as room allows, so the remarks are only
+ * How much is said of each group of failures. A group's remarks grow as room allows, so they are only
  * paid for until `write` adds them.
  */
 export class Accounts {
@@ -32,16 +19,13 @@ export class Accounts {
   /** What the selection may spend on other things. */
   limit: Cost;
   private readonly selection: Selection;
-  private readonly told = new Map<Group, Account & { remarks: string[]; cost: Cost }>();
+  private readonly told = new Map<Group, Account & { above: string[]; below: string[]; cost: Cost }>();
+  private readonly costs = new Map<string, Cost>();
 
   constructor(selection: Selection, failures: readonly ExplainedFailure[], limit: Cost) {
     this.selection = selection;
-    this.wording = new Wording(
-      selection.view,
-      failures,
-      limit.tokens - selection.spent.tokens < TERSE_BELOW_TOKENS,
-    );
     this.limit = limit;
+    this.wording = new Wording(selection.view, failures, this.left.tokens < TERSE_BELOW_TOKENS);
   }
 
   get left(): Cost {
@@ -56,47 +40,34 @@ export class Accounts {
   tell(group: Group, change: Partial<Account> = {}): boolean {
     const before = this.told.get(group);
     const account = { ...UNTOLD, ...before, ...change };
-    const quotes = quotesOf(group.example, account.quoteLength);
-    const remarks = [this.remarkOn(group, account, quotes.length > 0), ...quotes].filter(Boolean);
-    const cost = remarks.reduce(
-      (sum, text) => addCost(sum, lineCost(remarkLine(this.selection.view.outgoing(text)))),
-      NO_COST,
-    );
+    const { above, below } = remarksOn(group, account, this.wording);
+    const cost = [...above, ...below].reduce((sum, text) => addCost(sum, this.costOf(text)), NO_COST);
     const limit = addCost(addCost(this.limit, before?.cost ?? NO_COST), cost, -1);
     if (!isWithin(this.selection.spent, limit)) return false;
     if (change.isShown && !addEssentials(this.selection, group.example, limit)) return false;
-    this.told.set(group, { ...account, remarks, cost });
+    this.told.set(group, { ...account, above, below, cost });
     this.limit = limit;
     return true;
   }
 
-  /** A remark stands above its example. Those without one stand together, above `lineAfter`. */
+  /** Remarks stand round their example. Those without one stand together, above `lineAfter`. */
   write(lineAfter: number): void {
-    for (const [{ example }, { isShown, remarks }] of this.told)
-      for (const text of remarks) this.selection.addRemark(isShown ? topLineOf(example) : lineAfter, text);
+    const placed = [...this.told].map(([{ example }, account]) => ({
+      ...account,
+      ...((account.isShown && shownRangeOf(this.selection, example)) || {
+        first: lineAfter,
+        last: lineAfter - 1,
+      }),
+    }));
+    for (const { first, last, above, below } of placed.sort((a, b) => a.first - b.first)) {
+      for (const text of above) this.selection.addRemark(first, text);
+      for (const text of below) this.selection.addRemark(last + 1, text);
+    }
   }
 
-  /** `27 failures like this one, in a.py (18) and b.py (9); also test_tax (a.py:12), test_sum (a.py:30)` */
-  private remarkOn(group: Group, account: Account, isQuoted: boolean): string {
-    const { example, members } = group;
-    const { wording } = this;
-    const { others, rest, fileCount } = account;
-    const isInOwnWords = isQuoted || (account.isShown && !example.evidence.quote);
-    if (members.length === 1) return isInOwnWords ? '' : `failed: ${wording.describe(example)}`;
-    const allFiles = fileCount > 0 ? wording.filesOf(members) : [];
-    if (wording.isTerse && !isInOwnWords && others.length + rest.length === 0)
-      return `${formatCount(members.length)}× ${wording.describe(example)}`;
-    const files = allFiles.length === 1 ? 'one file' : listOfFiles(allFiles, fileCount);
-    const where = files && `, in ${files}`;
-    const size = `${formatCount(members.length)} failures`;
-    const opening = isInOwnWords
-      ? `${size}${isSure(group) ? ' like this one' : ', of which this is one'}${where}`
-      : `${size}${where}${where && ','} ${isSure(group) ? 'like' : 'with'} ${wording.describe(example)}`;
-    const named = [
-      ...others.map((failure, at) => wording.describe(failure, others[at - 1] ?? example)),
-      ...wording.list(rest, example),
-    ];
-    if (named.length === 0) return opening;
-    return `${opening}; ${others.length + rest.length + 1 < members.length ? 'among them' : 'the others:'} ${named.join('; ')}`;
+  private costOf(remark: string): Cost {
+    const cost = this.costs.get(remark) ?? lineCost(remarkLine(this.selection.view.outgoing(remark)));
+    this.costs.set(remark, cost);
+    return cost;
   }
 }

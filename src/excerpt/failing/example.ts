@@ -1,4 +1,4 @@
-import type { ExplainedFailure } from '../../failures/failure.js';
+import type { ExplainedFailure, LineRange } from '../../failures/failure.js';
 import { allowanceFor, type Cost } from '../../reply/cost.js';
 import { oneLine } from '../../text/format.js';
 import type { Selection } from '../selection.js';
@@ -33,9 +33,16 @@ export function quotesOf({ evidence }: ExplainedFailure, maxLength: number): str
   });
 }
 
-export function topLineOf(failure: ExplainedFailure): number {
-  const lines = essentialLinesOf(failure);
-  return lines.length > 0 ? Math.min(...lines) : failure.first;
+/** From the first to the last shown line of a failure's own report. Undefined for a report in JSON. */
+export function shownRangeOf(selection: Selection, failure: ExplainedFailure): LineRange | undefined {
+  const essentials = essentialLinesOf(failure);
+  const isOwn = (line: number) => line >= failure.first && line <= failure.last && selection.has(line);
+  const own = [failure.first, ...essentials, ...failure.evidence.details].filter(isOwn);
+  const lines = own.length > 0 ? own : essentials;
+  if (essentials.length === 0) return undefined;
+  let last = Math.max(...lines);
+  while (isOwn(last + 1)) last++;
+  return { first: Math.min(...lines), last };
 }
 
 export function firstOmitted(selection: Selection, { first, last }: ExplainedFailure): number | undefined {

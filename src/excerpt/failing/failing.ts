@@ -49,7 +49,7 @@ export function addFailures(
   if (options.reportedOnly) return addReported(selection, failures, limit);
 
   const unexplained = rangesOutside(range, findings.explained);
-  const isJob = isCiJob(view, range);
+  const isJob = isCiJob(view, { first: 1, last: view.lineCount });
   if (failures.length > 0 && !isJob) {
     const reportEnd = findings.totals.reduce(
       (last, line) => Math.max(last, line),
@@ -67,6 +67,10 @@ export function addFailures(
   );
   // Any step of a job may have failed it, and it cannot be run again at will, so all of it is ranked.
   const sample = takeSample(view, sampleSizeFor(room.tokens), alsoAt, isJob ? [range] : unexplained);
-  const bestOmitted = addEvidence(selection, sample, precedent, limit);
+  const bestOmitted = addEvidence(selection, sample, {
+    precedent,
+    limit,
+    focus: isJob ? failures[0] : undefined,
+  });
   return readFrom ?? bestOmitted;
 }

@@ -9,6 +9,8 @@ export interface Group {
 
 /** So few failures are each worth showing whole, unless one repeats another's message and place. */
 const MAX_SHOWN_APART = 4;
+/** Messages that start alike for this long differ only in what they quote. */
+const TELLING_LENGTH = 60;
 const MAX_COMPARED = 200;
 
 /** By kind, the commonest first. */
@@ -29,7 +31,9 @@ function exampleOf(members: ExplainedFailure[]): ExplainedFailure {
 
 /** Those whose messages differ only in quotations and numbers, the most first. */
 function byWording(members: ExplainedFailure[]): ExplainedFailure[][] {
-  return groupBy(members.slice(0, MAX_COMPARED), ({ message }) => kindOf(message ?? ''));
+  return groupBy(members.slice(0, MAX_COMPARED), ({ message }) =>
+    kindOf(message ?? '').slice(0, TELLING_LENGTH),
+  );
 }
 
 /**
@@ -51,6 +55,13 @@ export function variantsOf(groups: readonly Group[]): [Group, ExplainedFailure][
 /** Where a tool prints only a row for each failure, with its message cut short or left out, kinds are a guess. */
 export function isSure({ example: { message, line } }: Group): boolean {
   return message !== null && (line !== null || !message.endsWith('...'));
+}
+
+/** The other members, without those that only repeat the example, as a test that was retried does. */
+export function othersOf({ example, members }: Group, most: number): ExplainedFailure[] {
+  const repeats = ({ name, message, file, line }: ExplainedFailure) =>
+    name === example.name && message === example.message && file === example.file && line === example.line;
+  return members.slice(0, most + 1).filter((member) => !repeats(member));
 }
 
 /** The largest groups first. */

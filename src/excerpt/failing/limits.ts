@@ -18,8 +18,8 @@ export function shareOfRest({ spent }: Selection, share: number, limit: Cost): C
 export function countThatFit(items: readonly string[], room: Cost): number {
   let spent = WORDS_ROUND_LIST;
   const tooMany = items.findIndex((item) => {
-    // The line's end stands in for the comma.
-    spent = addCost(spent, lineCost(` ${item}`));
+    // The line's end stands in for the comma, and the brackets of each row add a little.
+    spent = addCost(spent, lineCost(` ${item}`), 1.06);
     return !isWithin(spent, room);
   });
   return tooMany < 0 ? items.length : tooMany;

@@ -3,8 +3,9 @@ import { allowanceFor, BYTES_PER_TOKEN, type Cost } from '../../reply/cost.js';
 import type { Selection } from '../selection.js';
 import { Accounts } from './accounts.js';
 import { addDetails, addScraps, firstOmitted } from './example.js';
-import { type Group, groupFailures, isSure, variantsOf } from './groups.js';
+import { type Group, groupFailures, isSure, othersOf, variantsOf } from './groups.js';
 import { countThatFit, tokensMore } from './limits.js';
+import { FILES_IN_HEADING } from './remarks.js';
 
 const MAX_TOTALS = 2;
 const TOTALS_LOOKED_AT = 200;
@@ -14,14 +15,15 @@ const TOTALS_LINE = allowanceFor(50);
 /** Up to this many failures, each is given with its own message. */
 const FEW_FAILURES = 12;
 const ESSENTIAL_QUOTE_LENGTH = 400;
-const NAMED_FILES = 2;
 /** A kind in this many files is a flood, and the reader needs the files more than the failures. */
 const FLOOD_FILES = 12;
+/** The examples share the tokens for details, but one does not take all, and many each keep enough for their values. */
+const DETAIL_SHARES = { least: 1.5, most: 4 };
 /** What is worth saying, for every 2,000 tokens of the budget. */
 const QUOTAS = {
   leadingKinds: 12,
   kinds: 25,
-  examples: 4,
+  examples: 6,
   detailTokens: 400,
   variants: 12,
   names: 45,
@@ -62,13 +64,14 @@ export function addReported(
   if (areFew)
     nameOthers(
       accounts,
-      groups.flatMap((group) => group.members.map((member) => [group, member])),
+      groups.flatMap((group) => othersOf(group, FEW_FAILURES).map((member) => [group, member])),
     );
 
   const examples = groups
     .slice(0, quota('examples'))
     .filter((group) => accounts.tell(group, { isShown: true }));
-  const detailTokens = quota('detailTokens') / Math.max(1.5, examples.length);
+  const detailTokens =
+    quota('detailTokens') / Math.min(DETAIL_SHARES.most, Math.max(DETAIL_SHARES.least, examples.length));
   for (const group of examples) {
     if (group.example.evidence.quote)
       accounts.tell(group, { quoteLength: ESSENTIAL_QUOTE_LENGTH + detailTokens * BYTES_PER_TOKEN });
@@ -86,7 +89,7 @@ export function addReported(
 function nameOthers(accounts: Accounts, wanted: [Group, ExplainedFailure][]): void {
   for (const [group, failure] of wanted) {
     const account = accounts.of(group);
-    if (account && failure !== group.example) accounts.tell(group, { others: [...account.others, failure] });
+    if (account) accounts.tell(group, { others: [...account.others, failure] });
   }
 }
 
@@ -95,9 +98,7 @@ function listMany(accounts: Accounts, groups: Group[], mayNameAll: boolean, maxN
   const unnamed = groups.filter((group) => {
     const account = accounts.of(group);
     if (!account || group.members.length === 1) return false;
-    const rest = group.members
-      .slice(0, maxNames + 1)
-      .filter((member) => member !== group.example && !account.others.includes(member));
+    const rest = othersOf(group, maxNames).filter((member) => !account.others.includes(member));
     // A compiler's error has no name, so its message is what tells it from the next.
     const change = group.example.name === null ? { others: [...account.others, ...rest] } : { rest };
     if (mayNameAll && accounts.tell(group, change)) return false;
@@ -107,11 +108,11 @@ function listMany(accounts: Accounts, groups: Group[], mayNameAll: boolean, maxN
       count = Math.floor(count * 0.7);
     return true;
   });
-  for (const group of unnamed)
-    if (accounts.of(group)?.isShown) accounts.tell(group, { fileCount: NAMED_FILES });
+  for (const group of groups)
+    if (accounts.of(group)?.isShown) accounts.tell(group, { fileCount: FILES_IN_HEADING });
   for (const group of unnamed) {
     const files = accounts.wording.filesOf(group.members);
     if (files.length >= FLOOD_FILES)
-      accounts.tell(group, { fileCount: Math.max(NAMED_FILES, countThatFit(files, accounts.left)) });
+      accounts.tell(group, { fileCount: Math.max(FILES_IN_HEADING, countThatFit(files, accounts.left)) });
   }
 }

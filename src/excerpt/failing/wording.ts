@@ -1,5 +1,5 @@
 import type { ExplainedFailure } from '../../failures/failure.js';
-import { formatCount, oneLine, pluralize } from '../../text/format.js';
+import { formatCount, oneLine } from '../../text/format.js';
 import type { View } from '../../text/view.js';
 import { groupBy } from './groups.js';
 
@@ -12,6 +12,7 @@ const PLACE_LINE_BYTES = 1024;
 const POSITION = /^(?::\[\d+,\d+\]|\(\d+,\d+\)|", line \d+)/;
 /** What stands between a suite's name and its test's: `a.py::test_tax`, `shop.CartTest.adds`, `cart › adds`, `cart > adds`. */
 const SUITE_END = /(?<=::| [›>] )|(?<=^(?:\w{1,60}\.){1,12})(?=\w+[.(]|test|should)/;
+const NAMES_IN_ROW = 4;
 const PARAMETERS = /(?<=\w)\[.*$/;
 
 /** Puts failures into few words, for those whose own lines are not shown. */
@@ -47,7 +48,7 @@ export class Wording {
   /** By name and place. Those at one place share it, and the cases of one test are counted: `test_tax[…] ×8 (a.py:12)`. */
   list(failures: readonly ExplainedFailure[], before: ExplainedFailure): string[] {
     const places = groupBy(failures, ({ file, line }) => `${file}:${line}`);
-    return places.map((atPlace, at) => {
+    return places.flatMap((atPlace, at) => {
       const first = atPlace[0] as ExplainedFailure;
       let previous = places[at - 1]?.at(-1) ?? before;
       const place = this.placeOf(first, this.isTerse || first.file === previous.file);
@@ -56,7 +57,11 @@ export class Wording {
         previous = cases[0] as ExplainedFailure;
         return cases.length > 1 ? `${name.replace(PARAMETERS, '[…]')} ×${formatCount(cases.length)}` : name;
       });
-      return first.name && place ? `${names.join(' | ')} (${place})` : names.join(' | ') || place;
+      if (!first.name) return place;
+      const rows = Array.from({ length: Math.ceil(names.length / NAMES_IN_ROW) }, (_, row) =>
+        names.slice(row * NAMES_IN_ROW, (row + 1) * NAMES_IN_ROW).join(' | '),
+      );
+      return rows.map((row) => (place ? `${row} (${place})` : row));
     });
   }
 
@@ -104,13 +109,6 @@ export function countedFiles(files: readonly string[]): string[] {
   return [...counts]
     .sort(([, a], [, b]) => b - a)
     .map(([file, count]) => (count > 1 ? `${file} (${formatCount(count)})` : file));
-}
-
-/** `a.py (18), b.py (9) and 4 other files` */
-export function listOfFiles(files: readonly string[], count: number): string {
-  const named = files.slice(0, count).map((file) => oneLine(file));
-  if (count > 0 && files.length > count) named.push(pluralize(files.length - count, 'other file'));
-  return [named.slice(0, -1).join(', '), named.at(-1)].filter(Boolean).join(' and ');
 }
 
 function folderOf(path: string): string {

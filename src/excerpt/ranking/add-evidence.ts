@@ -2,7 +2,7 @@ import { essentialsOf, type FailureBlock, findBlocks } from '../../failures/gene
 import { headingOf } from '../../failures/general/heading.js';
 import type { Line } from '../../failures/general/lines.js';
 import type { Sample } from '../../failures/general/sample.js';
-import { TOTALS } from '../../failures/general/signals.js';
+import { RAISED, TOTALS } from '../../failures/general/signals.js';
 import { stagesOf } from '../../failures/general/steps.js';
 import { addCost, BYTES_PER_TOKEN, type Cost } from '../../reply/cost.js';
 import { shareOfRest } from '../failing/limits.js';
@@ -10,13 +10,14 @@ import { lineAllowanceOf } from '../head-and-tail.js';
 import type { Selection } from '../selection.js';
 import { bestPassages, type Passage } from './passages.js';
 import { CHARACTERS_PER_TOKEN, highestOf, minPriceOf, priceLines } from './prices.js';
-import { type Precedent, rankLines } from './rank.js';
+import { type Leads, rankLines } from './rank.js';
 import { foldFloods, listFloodFiles, noteRepeats } from './repeats.js';
 
 /** Passages are priced by their length, which is only a guess at their tokens, so the room is spent in rounds. */
 const ROUND_SHARES = [0.8, 0.7, 1];
 const STRONG_SHARE = 0.3;
-const ESSENTIALS_SHARE = 0.4;
+const ESSENTIALS_SHARE = 0.3;
+const MIN_RAISED_WORTH = 0.1;
 const PRICELESS = 1000;
 const MAX_HEADINGS = 12;
 const TOTALS_LINES = 2;
@@ -33,12 +34,11 @@ interface Ranking {
 export function addEvidence(
   selection: Selection,
   sample: Sample,
-  precedent?: Precedent,
-  limit = selection.room,
+  { limit, ...leads }: Leads & { limit: Cost },
 ): number | undefined {
   const { lines } = sample;
   const blocks = findBlocks(lines);
-  const ranking = { lines, blocks, values: rankLines(lines, blocks, precedent) };
+  const ranking = { lines, blocks, values: rankLines(lines, blocks, leads) };
   foldFloods(lines, blocks, ranking.values);
 
   addEnd(selection, ranking, limit);
@@ -52,14 +52,17 @@ export function addEvidence(
   return bestOmitted(selection, ranking);
 }
 
-function addEnd(selection: Selection, { lines }: Ranking, limit: Cost): void {
+function addEnd(selection: Selection, { lines, values }: Ranking, limit: Cost): void {
   const stages = stagesOf(lines);
   const end = lines.findLastIndex(({ indent }, at) => indent >= 0 && stages[at] !== 'clean-up') + 1;
   const lastWords = lines[end - 1] ?? [];
+  // Of a chain of tracebacks, the last exception is the one that ended the program.
+  const lastRaised =
+    lines.findLast(({ traits }, at) => traits & RAISED && (values[at] as number) > MIN_RAISED_WORTH) ?? [];
   const totals = lines
     .slice(Math.max(0, end - TOTALS_WITHIN_LINES), end)
     .filter(({ traits }) => traits & TOTALS);
-  for (const { number } of [lastWords, totals.slice(-TOTALS_LINES)].flat())
+  for (const { number } of [lastWords, lastRaised, totals.slice(-TOTALS_LINES)].flat())
     selection.add(number, lineAllowanceOf(selection), limit);
 }
 

@@ -1,4 +1,5 @@
 // The ranking serves output that no format explains. A line is worth its own alarm, and what spreads to it.
+import type { LineRange } from '../../failures/failure.js';
 import { type FailureBlock, keyLinesOf } from '../../failures/general/blocks.js';
 import { followsOn, type Line } from '../../failures/general/lines.js';
 import { CHATTER, EXIT, PASS } from '../../failures/general/signals.js';
@@ -8,6 +9,14 @@ import { WEIGHTS, type Weights } from './weights.js';
 /** What an earlier, passing run of the same command says of a line: it was seen, or how much its being new means, up to 1. */
 export type Precedent = (line: Line) => 'seen' | number;
 
+/** What is known besides the lines themselves. */
+export interface Leads {
+  precedent?: Precedent;
+  /** The report of the first failure that a format has read. */
+  focus?: LineRange;
+}
+
+const IN_FOCUS = 0.3;
 const NEW_SINCE_PASS = 0.6;
 const SEEN_IN_PASS = 0.4;
 
@@ -28,11 +37,11 @@ interface Context {
 export function rankLines(
   lines: readonly Line[],
   blocks: readonly FailureBlock[],
-  precedent?: Precedent,
+  leads: Leads = {},
   weights = WEIGHTS,
 ): Float64Array {
   const context = contextOf(lines, blocks, weights);
-  const alarms = ownAlarms(context, precedent);
+  const alarms = ownAlarms(context, leads);
   const fromAbove = spreadDown(context, alarms);
   raiseKeyLines(context, blocks, alarms, fromAbove);
   const fromBelow = spreadUp(context, alarms);
@@ -80,12 +89,13 @@ function contextOf(lines: readonly Line[], blocks: readonly FailureBlock[], weig
   return { lines, weights, stages, routine, inBlock, lateness };
 }
 
-function ownAlarms({ lines, weights, stages, lateness }: Context, precedent?: Precedent): Float64Array {
+function ownAlarms({ lines, weights, stages, lateness }: Context, { precedent, focus }: Leads): Float64Array {
   const seenKinds = new Map<string, number>();
   return lateness.map((share, at) => {
     const line = lines[at] as Line;
     if (line.indent < 0 || stages[at] === 'script') return 0;
     let alarm = line.alarm;
+    if (focus && line.number >= focus.first && line.number <= focus.last) alarm += IN_FOCUS;
     const history = line.traits & PASS ? undefined : precedent?.(line);
     if (history === 'seen') alarm *= SEEN_IN_PASS;
     else if (history) alarm += history * NEW_SINCE_PASS;

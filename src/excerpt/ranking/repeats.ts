@@ -8,7 +8,8 @@ import { cleanText } from '../../text/clean.js';
 import { formatCount, oneLine } from '../../text/format.js';
 import { readBytes } from '../../text/source.js';
 import { countThatFit } from '../failing/limits.js';
-import { countedFiles, listOfFiles } from '../failing/wording.js';
+import { fileRows } from '../failing/remarks.js';
+import { countedFiles } from '../failing/wording.js';
 import type { Selection } from '../selection.js';
 
 const FLOOD_COUNT = 25;
@@ -80,18 +81,19 @@ export function listFloodFiles(selection: Selection, sample: Sample, limit: Cost
   const { source } = selection.view;
   const textAt = (offset: number) =>
     cleanText(readBytes(source, offset, offset + MAX_JUDGED_LENGTH)).split('\n', 1)[0] as string;
-  for (const [kind, { count, shown, inTail }] of repeatsOf(selection, sample)) {
-    const { text, number } = shown[0] as Line;
-    if (count < FLOOD_COUNT || !parseLocation(text)) continue;
+  for (const [kind, repeat] of repeatsOf(selection, sample)) {
+    const { text, number } = repeat.shown[0] as Line;
+    if (repeat.count < FLOOD_COUNT || !parseLocation(text)) continue;
     const texts = [
       ...(sample.earlier.get(kind)?.offsets ?? []).map(textAt),
-      ...inTail.map((line) => line.text),
+      ...repeat.inTail.map((line) => line.text),
     ];
     const items = countedFiles(texts.flatMap((each) => parseLocation(each)?.file ?? []));
     if (items.length <= KEPT_OF_FLOOD) continue;
-    const files = listOfFiles(items, countThatFit(items, addCost(limit, selection.spent, -1)));
-    if (files)
-      selection.addRemark(number, `${formatCount(texts.length)} errors like this one, in ${files}`, limit);
+    const count = countThatFit(items, addCost(limit, selection.spent, -1));
+    if (count === 0) continue;
+    const rows = [`${formatCount(texts.length)} errors like the next are`, ...fileRows(items, count)];
+    rows.every((row) => selection.addRemark(number, row, limit));
   }
 }
 
