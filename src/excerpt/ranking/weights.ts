@@ -29,7 +29,7 @@ export const WEIGHTS = {
   length: 0.4,
   // What a token must be worth to be spent: this much, and a share of the best line's worth.
   minPrice: 0.003,
-  priceOfBest: 0.001,
+  priceOfBest: 0.0007,
 };
 
 export type Weights = typeof WEIGHTS;
