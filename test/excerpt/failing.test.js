@@ -204,6 +204,6 @@ describe('with an unknown tool', () => {
 
     expect(reply).toContain('port 5432 is published');
     expect(reply).not.toContain('is missing');
-    expect(reply.match(/^\[command\]/gm).length).toBeLessThan(6);
+    expect(reply).not.toMatch(/^\[command\]/m);
   });
 });

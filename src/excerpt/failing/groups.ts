@@ -13,11 +13,13 @@ const MAX_SHOWN_APART = 4;
 const TELLING_LENGTH = 60;
 const MAX_COMPARED = 200;
 
-/** By kind, the commonest first. */
-export function groupFailures(failures: readonly ExplainedFailure[]): Group[] {
+/** The commonest kinds, in order. */
+export function groupFailures(failures: readonly ExplainedFailure[], most: number): Group[] {
   const keyOf = ({ kind, message, file, line }: ExplainedFailure) =>
     failures.length > MAX_SHOWN_APART ? kind : `${message}\n${file}:${line}`;
-  return groupBy(failures, keyOf).map((members) => ({ members, example: exampleOf(members) }));
+  return groupBy(failures, keyOf)
+    .slice(0, most)
+    .map((members) => ({ members, example: exampleOf(members) }));
 }
 
 /** The first that is fully told, among those with the commonest wording. */

@@ -49,11 +49,11 @@ export function addReported(
   limit: Cost,
   addOtherErrors?: (limit: Cost) => void,
 ): number | undefined {
-  const groups = groupFailures(failures);
-  const [first] = groups;
-  if (!first) return undefined;
   const quota = (name: keyof typeof QUOTAS) =>
     Math.round(QUOTAS[name] * Math.max(1, selection.room.tokens / 2000));
+  const groups = groupFailures(failures, quota('kinds'));
+  const [first] = groups;
+  if (!first) return undefined;
   const accounts = new Accounts(selection, failures, limit);
   const areFew = failures.length <= FEW_FAILURES;
 
@@ -79,7 +79,7 @@ export function addReported(
   }
 
   if (!areFew) nameOthers(accounts, variantsOf(groups).slice(0, quota('variants')));
-  for (const group of groups.slice(0, quota('kinds'))) accounts.tell(group);
+  for (const group of groups) accounts.tell(group);
   addOtherErrors?.(accounts.limit);
   if (!areFew) listMany(accounts, groups, failures.length <= quota('names'), quota('names'));
   accounts.write(failures.reduce((line, { last }) => Math.max(line, last), 0) + 1);
