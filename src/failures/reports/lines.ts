@@ -11,6 +11,8 @@ const PAGE_LINES = 32;
 /** Few, so that pages die young, which costs the garbage collector nothing. */
 const CACHED_PAGES = 8;
 const MAX_LINE_LENGTH = 2000;
+/** Larger strings would go where the garbage collector seldom looks. */
+const PIECES = { usualBytes: 32 * 1024, maxBytes: 32 * 1024 };
 /** A piece of a string keeps all of it alive. Up to this size, that costs less than making copies. */
 const MAX_SHARED_BYTES = 16 * 1024 * 1024;
 
@@ -48,7 +50,7 @@ export class PagedLines {
   *pieces(line: number): Generator<string> {
     const { start, end } = this.view.span(line);
     const decoder = new StringDecoder();
-    for (const { bytes, offset } of lineBlocks(this.view.source, start, end)) {
+    for (const { bytes, offset } of lineBlocks(this.view.source, start, end, PIECES)) {
       const text = decoder.write(this.cleaner.clean(bytes));
       yield offset === start ? this.lanes.strip(text) : text;
     }

@@ -10,8 +10,8 @@ const FRAME = /^((?:[A-Z]:)?[^\s:][^:]*):(\d+):(?: (in \S+|\w+))?$/;
 const REQUEST = /^file (.+), line (\d+)$/;
 const CAPTURED = /^-+ Captured .+ -+$/;
 const EXCEPTION = /^E {3}\s*[\w.]+(?:Error|Exception)\b/;
-/** `price = 300, due = 23`, which pytest prints first. `self = <…>` alone tells nothing. */
-const ARGUMENTS = /^(?!self = <[^>]*>$)\w+ = /;
+/** `price = 300, due = 23`, which pytest prints first. Objects alone, as in `self = <…>`, tell nothing. */
+const ARGUMENTS = /^(?!(?:\w+ = <[^>]*>+(?:, )?)+$)\w+ = /;
 const PRINTED_EXCEPTION = /^[\w.]+(?:Error|Exception): /;
 
 /** One failure's traceback in any of pytest's styles: long, short or native. */
