@@ -3,6 +3,7 @@ import type { Job } from '../failures/ci/job-reader.js';
 import type { JudgedJob } from '../failures/ci/run.js';
 import { addCost, type Cost, NO_COST } from '../reply/cost.js';
 import { formatCount, oneLine, pluralize } from '../text/format.js';
+import type { Choice } from './choose.js';
 import { addFailures, type FailingOptions } from './failing/failing.js';
 import { lineAllowanceOf } from './head-and-tail.js';
 import type { Selection } from './selection.js';
@@ -18,6 +19,7 @@ const LABELS: Record<Job['status'], string> = {
 /** One failed step may take this share of the room, and the list of jobs that. */
 const CAUSE_SHARE = 0.42;
 const ROSTER_SHARE = 0.35;
+const SPARE_TOKENS = 1200;
 const MAX_CAUSES = 6;
 const MOST_NAMES = { troubled: 12, calm: 6 };
 const NAME_LENGTH = 80;
@@ -43,7 +45,7 @@ export function describeJobs(jobs: Job[]): string {
 export function addRun(
   selection: Selection,
   jobs: JudgedJob[],
-  history: Pick<FailingOptions, 'precedent' | 'alsoAt'> = {},
+  { outcome, history = {} }: Pick<Choice, 'outcome' | 'history'>,
 ): number | undefined {
   const groups = groupAlike(jobs);
   const rosterLimit = addCost(selection.spent, selection.room, jobs.length > 1 ? ROSTER_SHARE : 1);
@@ -57,13 +59,12 @@ export function addRun(
       status === 'failed' || scenes.some(({ findings }) => findings.failures.length > 0),
   );
   const causes = troubled.slice(0, MAX_CAUSES);
+  // A small budget is all for the cause, and so is the reply to a command that itself failed.
+  const isTriage = selection.room.tokens > SPARE_TOKENS && (jobs.length > 1 || !outcome.exitCode);
   const readFroms = causes.map((job, at) => {
     const share = addCost(NO_COST, selection.left, 1 / (causes.length - at));
     const most = addCost(NO_COST, selection.room, CAUSE_SHARE * job.scenes.length);
-    const limit = addCost(
-      selection.spent,
-      share.tokens < most.tokens || !hasRoomToSpare(selection) ? share : most,
-    );
+    const limit = addCost(selection.spent, isTriage && most.tokens < share.tokens ? most : share);
     if (causes.length > 1)
       selection.addRemark(Math.max(1, (job.scenes[0]?.first ?? job.first) - 1), `in ${nameOf(job)}:`, limit);
     return addCause(selection, job, limit, history);
@@ -79,10 +80,6 @@ export function addRun(
   }
   return readFroms[0] ?? causes[0]?.scenes[0]?.first;
 }
-
-/** A small budget is all for the cause. */
-const SPARE_TOKENS = 1200;
-const hasRoomToSpare = ({ room }: Selection) => room.tokens > SPARE_TOKENS;
 
 function addCause(
   selection: Selection,

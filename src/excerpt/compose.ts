@@ -91,7 +91,7 @@ export function composeExcerpt(request: ExcerptRequest): Excerpt {
   const outlined = mayOutline ? findOutline(view, outcome, room) : undefined;
   const selection = new Selection(view, outlined ? addCost(room, lineCost(outlined.text), -1) : room, lines);
   const choice = { ...request, findings: () => reports, hasOutline: outlined !== undefined };
-  const readFrom = jobs ? addRun(selection, jobs, request.history) : chooseLines(selection, choice);
+  const readFrom = jobs ? addRun(selection, jobs, request) : chooseLines(selection, choice);
   const parts = unsavedMiddle ? restoreLineNumbers(selection.parts(), unsavedMiddle) : selection.parts();
   const [cut] = parts.flatMap((part) => (part.kind === 'lines' && part.cuts) || []);
   const offset = readFrom ?? parts.find((part) => part.kind === 'gap')?.first;
