@@ -5,7 +5,7 @@ import type { Reply } from '../capture/reply.js';
 import { shellArgv } from '../capture/shell.js';
 import { invalidOption } from '../settings/quantities.js';
 import { resolveSettings, type Settings } from '../settings/settings.js';
-import { shellQuote } from '../text/format.js';
+import { posixQuote } from '../text/quoting.js';
 
 /** A program and its arguments, or a line for the shell. */
 export type Command = readonly string[] | { shell: string };
@@ -54,7 +54,9 @@ export async function startCommand(
   options: StartOptions,
 ): Promise<RunningCommand> {
   const argv = argvOf(command, settings.env);
-  const label = options.label ?? ('shell' in command ? command.shell : argv.map(shellQuote).join(' '));
+  // One spelling on every system, so that a command's runs are found and its secrets are masked.
+  const label = options.label ?? ('shell' in command ? command.shell : argv.map(posixQuote).join(' '));
+  // Bytes that are not UTF-8 become U+FFFD, which JSON can hold.
   const recorder = new Recorder(settings, { ...options, label: Buffer.from(label).toString() });
   let thrown: { error: unknown } | undefined;
   const fail = (error: unknown) => {

@@ -46,7 +46,7 @@ export class ProcessTree {
   sharesOurGroup(): boolean {
     const processes = listProcesses();
     const groupOf = (wanted: number) => processes.find(({ pid }) => pid === wanted)?.group;
-    return !this.ownsGroup && groupOf(this.root) === groupOf(process.pid);
+    return groupOf(this.root) === groupOf(process.pid);
   }
 
   private members(processes: ProcessEntry[]): Set<number> {

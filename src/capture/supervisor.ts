@@ -38,6 +38,10 @@ export class Supervisor {
    * group, as Ctrl-C does, so the command has had it already. One that reaches the helper alone is a `kill $PPID`.
    */
   forward(signal: NodeJS.Signals, recipient: 'spill' | 'helper' = 'spill'): void {
+    if (this.ownsGroup) {
+      if (!this.hasExited) this.deliver(signal, false);
+      return;
+    }
     if (this.recipients.get(signal)?.add(recipient)) return;
     const recipients = new Set([recipient]);
     this.recipients.set(signal, recipients);

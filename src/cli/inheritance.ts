@@ -36,7 +36,7 @@ export function withOriginalBytes(command: Command): Command {
  * Node forgets that SIGHUP was ignored. But bash and zsh name the program that they started in `_`, and a script
  * that was started with `nohup` ignores the signal itself.
  */
-function isUnderNohup(): boolean {
+export function isUnderNohup(): boolean {
   if (basename(process.env._ ?? '') === 'nohup') return true;
   return process.platform === 'linux' && ((processStat(process.ppid)?.ignoredSignals ?? 0) & 1) === 1;
 }

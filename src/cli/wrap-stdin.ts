@@ -7,6 +7,7 @@ import { errorMessage, SpillError } from '../errors.js';
 import { UNKNOWN_OUTCOME } from '../outcome.js';
 import { readSwitch, resolveSettings } from '../settings/settings.js';
 import { declareOwnerRole } from '../store/owner.js';
+import { isUnderNohup } from './inheritance.js';
 import { startLiveOutput } from './live-output.js';
 import { choosePresenter } from './presenters/choose.js';
 import { print, STDOUT } from './print.js';
@@ -40,7 +41,7 @@ export async function wrapStdin(flags: WrapFlags): Promise<Exit> {
   const presenter = await choosePresenter(settings, flags);
   declareOwnerRole('wrapper');
   const recorder = new Recorder(settings, flags);
-  const signals = new SignalRelay();
+  const signals = new SignalRelay(isUnderNohup());
   const live = startLiveOutput(flags);
   const { input, ended } = readStdin((chunk) => {
     recorder.push(chunk);
