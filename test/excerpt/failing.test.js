@@ -72,6 +72,30 @@ describe('with a known report', () => {
     expect(reply.match(/^ +Expected:/gm)).toHaveLength(2);
   });
 
+  test('the cases of one test are counted, and the odd line that it printed shows', () => {
+    const printed = times(3000, (n) => (n === 1700 ? 'skipped: currency XYZ unknown' : `row ${n} imported`));
+    const report = (n) => [
+      `_____ test_tax[${n}] _____`,
+      '',
+      '>   assert total',
+      'E   assert 0',
+      '',
+      'tax.py:9: AssertionError',
+    ];
+
+    const reply = excerptOf([
+      '===== FAILURES =====',
+      report(0),
+      '----- Captured stdout call -----',
+      printed,
+      times(19, (n) => report(n + 1)),
+      '===== 20 failed in 1.00s =====',
+    ]);
+
+    expect(reply).toContain('\nskipped: currency XYZ unknown\n');
+    expect(reply).toContain('[like it: test_tax[…] ×19 (tax.py:9)]');
+  });
+
   test('a small budget still names, explains and places every kind', () => {
     const messages = times(7, (n) => `Error: the ${word(n + 40)} is broken`);
 
@@ -170,6 +194,15 @@ describe('a flood of one error in many files', () => {
 });
 
 describe('with an unknown tool', () => {
+  test('a runaway recursion shows its frames a few times only', () => {
+    const frames = times(500, () => ['\tat R.f(R.java:3)', '\tat R.g(R.java:4)']);
+
+    const reply = excerptOf([noise(900), 'Exception in thread "main" java.lang.StackOverflowError', frames]);
+
+    expect(reply).toContain('StackOverflowError\n\tat R.f(R.java:3)\n\tat R.g(R.java:4)');
+    expect(reply.match(/^\tat R/gm).length).toBeLessThan(12);
+  });
+
   test('a clear error is not padded out to the budget', () => {
     const reply = excerptOf([noise(3000), 'Error: no db', '    at open (src/db.js:3:1)', noise(3000)]);
 

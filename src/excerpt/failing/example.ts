@@ -1,11 +1,16 @@
 import type { ExplainedFailure, LineRange } from '../../failures/failure.js';
 import { allowanceFor, type Cost } from '../../reply/cost.js';
 import { oneLine } from '../../text/format.js';
+import { shapesOf } from '../../text/shapes/shapes.js';
+import type { View } from '../../text/view.js';
 import type { Selection } from '../selection.js';
+import { tokensMore } from './limits.js';
 
 const ESSENTIAL_LINE = allowanceFor(130);
 const DETAIL_LINE = allowanceFor(70);
 const SCRAP = allowanceFor(25);
+const ROUTINE_COUNT = 50;
+const MAX_ODD_LINES = 3;
 const QUOTE_LENGTH = 280;
 
 /** Adds the lines of a failure's name, message and place, all or none. A report in JSON has no such lines. */
@@ -19,8 +24,32 @@ export function addScraps(selection: Selection, failure: ExplainedFailure, limit
 }
 
 /** Adds the values, source lines and causes of a failure, the most telling first. */
-export function addDetails(selection: Selection, { evidence }: ExplainedFailure, limit: Cost): void {
-  evidence.details.every((line) => selection.add(line, DETAIL_LINE, limit));
+export function addDetails(selection: Selection, failure: ExplainedFailure, limit: Cost): void {
+  const add = (line: number) => selection.add(line, DETAIL_LINE, limit);
+  failure.evidence.details.every(add);
+  oddLinesOf(selection.view, failure).every(add);
+  // A marker for a line or two saves little, and breaks up what is read as one.
+  const shown = [...essentialLinesOf(failure), ...failure.evidence.details].filter((line) =>
+    selection.has(line),
+  );
+  for (const line of shown) {
+    const gap = [line + 1, line + 2].filter((number) => number < failure.last && !selection.has(number));
+    const isShort = gap.length > 0 && selection.has((gap.at(-1) as number) + 1);
+    if (isShort)
+      selection.addAll(gap, DETAIL_LINE, tokensMore(selection, selection.markerCost.tokens, limit));
+  }
+}
+
+/** Where a test printed a flood of like lines, one that differs from those round it may be the cause. */
+function oddLinesOf(view: View, { first, last }: LineRange): number[] {
+  if (last - first < ROUTINE_COUNT) return [];
+  const shapes = shapesOf(view);
+  const countAt = (line: number) => shapes.of(line)?.count ?? 0;
+  const isRoutine = (line: number) => countAt(line) >= ROUTINE_COUNT;
+  const odd: number[] = [];
+  for (let line = Math.min(last, shapes.lines); line > first && odd.length < MAX_ODD_LINES; line--)
+    if (countAt(line) === 1 && [-2, -1, 1, 2].every((step) => isRoutine(line + step))) odd.push(line);
+  return odd;
 }
 
 /** What a report in JSON says of a failure, decoded, as far as `maxLength` allows. */

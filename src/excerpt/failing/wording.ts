@@ -1,6 +1,7 @@
 import type { ExplainedFailure } from '../../failures/failure.js';
 import { formatCount, oneLine } from '../../text/format.js';
 import type { View } from '../../text/view.js';
+import { countedFiles, folderOf, sharedFolderOf } from './files.js';
 import { groupBy } from './groups.js';
 
 const MAX_NAME_LENGTH = 140;
@@ -13,6 +14,7 @@ const POSITION = /^(?::\[\d+,\d+\]|\(\d+,\d+\)|", line \d+)/;
 /** What stands between a suite's name and its test's: `a.py::test_tax`, `shop.CartTest.adds`, `cart › adds`, `cart > adds`. */
 const SUITE_END = /(?<=::| [›>] )|(?<=^(?:\w{1,60}\.){1,12})(?=\w+[.(]|test|should)/;
 const NAMES_IN_ROW = 4;
+const MAX_PLACES = 8;
 const PARAMETERS = /(?<=\w)\[.*$/;
 
 /** Puts failures into few words, for those whose own lines are not shown. */
@@ -38,31 +40,47 @@ export class Wording {
       name && failure.line === null && failure.file === before?.file
         ? ''
         : this.placeOf(failure, this.isTerse || failure.file === before?.file);
-    const subject = name && place ? `${name} (${place})` : name || place;
     const isNews = message && message !== before?.message;
-    return [subject, isNews && oneLine(message, MESSAGE_LENGTHS[this.isTerse ? 'terse' : 'full'])]
+    return [
+      subjectOf(name, place),
+      isNews && oneLine(message, MESSAGE_LENGTHS[this.isTerse ? 'terse' : 'full']),
+    ]
       .filter(Boolean)
       .join(': ');
   }
 
-  /** By name and place. Those at one place share it, and the cases of one test are counted: `test_tax[…] ×8 (a.py:12)`. */
+  /**
+   * By name and place. The cases of one test are counted, as in `test_tax[…] ×8 (a.py:12)`, and tests that fail at
+   * one place share it.
+   */
   list(failures: readonly ExplainedFailure[], before: ExplainedFailure): string[] {
-    const places = groupBy(failures, ({ file, line }) => `${file}:${line}`);
-    return places.flatMap((atPlace, at) => {
-      const first = atPlace[0] as ExplainedFailure;
-      let previous = places[at - 1]?.at(-1) ?? before;
-      const place = this.placeOf(first, this.isTerse || first.file === previous.file);
-      const names = groupBy(atPlace, ({ name }) => name?.replace(PARAMETERS, '')).map((cases) => {
-        const name = nameOf(cases[0] as ExplainedFailure, previous);
-        previous = cases[0] as ExplainedFailure;
-        return cases.length > 1 ? `${name.replace(PARAMETERS, '[…]')} ×${formatCount(cases.length)}` : name;
+    const tests = groupBy(
+      failures,
+      ({ name, file, line }) => `${name?.replace(PARAMETERS, '') ?? line} ${file}`,
+    );
+    const atOnePlace = groupBy(tests, (cases) => `${cases[0]?.file}:${linesOf(cases)}`);
+    let previous = before;
+    return atOnePlace
+      .flatMap((alike) => chunks(alike, NAMES_IN_ROW))
+      .map((row) => {
+        const places = groupBy(row[0] ?? [], ({ line }) => line)
+          .slice(0, MAX_PLACES)
+          .map(([failure], at) =>
+            this.placeOf(
+              failure as ExplainedFailure,
+              this.isTerse || at > 0 || failure?.file === previous.file,
+            ),
+          )
+          .join(', ');
+        const names = row.map((cases) => {
+          const name = nameOf(cases[0] as ExplainedFailure, previous);
+          previous = cases[0] as ExplainedFailure;
+          return name && cases.length > 1
+            ? `${name.replace(PARAMETERS, '[…]')} ×${formatCount(cases.length)}`
+            : name;
+        });
+        return subjectOf(names.join(' | '), places);
       });
-      if (!first.name) return place;
-      const rows = Array.from({ length: Math.ceil(names.length / NAMES_IN_ROW) }, (_, row) =>
-        names.slice(row * NAMES_IN_ROW, (row + 1) * NAMES_IN_ROW).join(' | '),
-      );
-      return rows.map((row) => (place ? `${row} (${place})` : row));
-    });
   }
 
   filesOf(members: readonly ExplainedFailure[]): string[] {
@@ -90,6 +108,20 @@ export class Wording {
   }
 }
 
+function subjectOf(name: string, place: string): string {
+  return name && place ? `${name} (${place})` : name || place;
+}
+
+function linesOf(failures: readonly ExplainedFailure[]): string {
+  return [...new Set(failures.map(({ line }) => line))].join();
+}
+
+function chunks<Item>(items: Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) =>
+    items.slice(at * size, (at + 1) * size),
+  );
+}
+
 /** Without the file that the place gives, or the suites of the name `before`. A long name keeps its end. */
 function nameOf({ name, file }: ExplainedFailure, before?: ExplainedFailure): string {
   const parts = (name ?? '').split(SUITE_END);
@@ -100,23 +132,4 @@ function nameOf({ name, file }: ExplainedFailure, before?: ExplainedFailure): st
     .slice(parts.findIndex((part, at) => at === parts.length - 1 || !isKnown(part, at)))
     .join('');
   return own.length > MAX_NAME_LENGTH ? `…${oneLine(own.slice(-MAX_NAME_LENGTH))}` : oneLine(own);
-}
-
-/** Each file once, with its count if that is more than one, the commonest first. */
-export function countedFiles(files: readonly string[]): string[] {
-  const counts = new Map<string, number>();
-  for (const file of files) counts.set(file, (counts.get(file) ?? 0) + 1);
-  return [...counts]
-    .sort(([, a], [, b]) => b - a)
-    .map(([file, count]) => (count > 1 ? `${file} (${formatCount(count)})` : file));
-}
-
-function folderOf(path: string): string {
-  return path.slice(0, Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
-}
-
-function sharedFolderOf(files: readonly string[]): string {
-  let folder = folderOf(files[0] ?? '');
-  for (const file of files) while (!file.startsWith(folder)) folder = folderOf(folder.slice(0, -1));
-  return folder;
 }

@@ -167,12 +167,16 @@ function blend(one: number, other: number, { overlap }: Weights): number {
   return Math.max(one, other) + overlap * Math.min(one, other);
 }
 
+/** A line says little the second time, and nothing the third, as in the frames of a runaway recursion. */
 function discountExactRepeats({ lines, weights }: Context, values: Float64Array): void {
-  const bestByText = new Map<string, number>();
-  lines.forEach(({ text }, at) => {
-    const rival = bestByText.get(text);
-    const isBest = rival === undefined || (values[at] as number) > (values[rival] as number);
-    if (isBest) bestByText.set(text, at);
-    if (rival !== undefined) (values[isBest ? rival : at] as number) *= weights.exactRepeat;
+  const alike = new Map<string, number[]>();
+  lines.forEach(({ text, indent }, at) => {
+    if (indent >= 0 && !alike.get(text)?.push(at)) alike.set(text, [at]);
   });
+  for (const places of alike.values()) {
+    if (places.length === 1) continue;
+    places.sort((a, b) => (values[b] as number) - (values[a] as number));
+    for (let repeats = 1; repeats < places.length; repeats++)
+      (values[places[repeats] as number] as number) *= weights.exactRepeat / repeats ** 2;
+  }
 }

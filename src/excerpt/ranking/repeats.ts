@@ -7,9 +7,9 @@ import { addCost, type Cost } from '../../reply/cost.js';
 import { cleanText } from '../../text/clean.js';
 import { formatCount, oneLine } from '../../text/format.js';
 import { readBytes } from '../../text/source.js';
+import { countedFiles } from '../failing/files.js';
 import { countThatFit } from '../failing/limits.js';
 import { fileRows } from '../failing/remarks.js';
-import { countedFiles } from '../failing/wording.js';
 import type { Selection } from '../selection.js';
 
 const FLOOD_COUNT = 25;

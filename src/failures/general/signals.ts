@@ -72,8 +72,8 @@ export const SIGNALS: Signal[] = [
   { trait: TOTALS, pattern: /\b\d+ (?:\w+ )?(?:failed|failing|failures?|errors?|problems?|passed|passing)\b|\b(?:failures|errors|failed|fail)(?:[:=] ?| )\d+(?:[,)]|$)/i,
     matches: ['3 failed, 9 passed', 'FAILED (failures=2)'], ignores: ['failed 3 times'] },
   // The rest play down whatever else the line says.
-  { trait: PASS, pattern: /[✓✔√]|^\s*(?:ok|PASS(?:ED)?|--- PASS:|=== RUN|# Subtest:)\s|(?:\.\.\. ?|\s\s)(?:ok|OK|[Pp]assed|skipped)\b.{0,20}$|\s(?:PASS(?:ED)?|SKIPPED|XFAIL)\b.{0,20}$|[▀-◿]{4}|\bexit(?:ed)?(?: with)?(?: code)? 0|\(ignored\)$/,
-    matches: ['✓ throws', 'test error::parses ... ok', 'a.py::test_error PASSED [ 3%]'], ignores: ['not ok 3'] },
+  { trait: PASS, pattern: /[✓✔√]|^\s*(?:ok|PASS(?:ED)?|--- PASS:|=== RUN|# Subtest:)\s|(?:\.\.\. ?|\s\s)(?:ok|OK|[Pp]assed|skipped)\b.{0,20}$|\s(?:PASS(?:ED)?|SKIPPED|XFAIL)\b.{0,20}$|[▀-◿]{4}|\bexit(?:ed)?(?: with)?(?: code)? 0|\(ignored\)$|(?<!not) ok$/,
+    matches: ['✓ throws', 'case 3 ok', 'test error::parses ... ok', 'a.py::test_error PASSED [ 3%]'], ignores: ['not ok 3'] },
   { trait: WARNING, pattern: /(?<![\w/.-])(?:warn(?:ing)?|retrying)(?![\w/-]|\.\w)|deprecat/i,
     matches: ['npm WARN x', 'DeprecationWarning'], ignores: ['src/warning.c'] },
   { trait: CHATTER, pattern: /^(?:\$|\++) [a-z]|\b(?:INFO|DEBUG|TRACE|PASSED|SKIP(?:PED)?|XFAIL)\b|\b(?:level|severity)"?[=:] ?"?(?:info|debug|trace|[123]0\b)/,
