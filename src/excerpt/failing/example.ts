@@ -36,7 +36,7 @@ export function addDetails(selection: Selection, failure: ExplainedFailure, limi
     const gap = [line + 1, line + 2].filter((number) => number < failure.last && !selection.has(number));
     const isShort = gap.length > 0 && selection.has((gap.at(-1) as number) + 1);
     if (isShort)
-      selection.addAll(gap, DETAIL_LINE, tokensMore(selection, selection.markerCost.tokens, limit));
+      selection.addAll(gap, DETAIL_LINE, tokensMore(selection, 2 * selection.markerCost.tokens, limit));
   }
 }
 

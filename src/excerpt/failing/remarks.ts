@@ -40,7 +40,9 @@ export function remarksOn(
   return {
     above: [heading, ...quotes].filter(Boolean),
     below: [
-      ...(wording.isTerse && named.length > 0 ? [named.join('; ')] : named).map((text) => `like it: ${text}`),
+      ...(wording.isTerse && named.length > 0 ? [named.join('; ')] : named).map(
+        (text) => `${isSure(group) ? 'like it' : 'also'}: ${text}`,
+      ),
       ...(fileCount > FILES_IN_HEADING ? fileRows(files, fileCount) : []),
     ],
   };
