@@ -21,7 +21,8 @@ const ENLARGE_SOCKETS = `
   @write = (*STDOUT, *STDERR)[0 .. $outputs - 1];
   @option = (Socket::SOL_SOCKET(), Socket::SO_SNDBUF());
   for (@write) {
-    setsockopt($_, $option[0], $option[1], ${4 * PIPE_BYTES});
+    # macOS refuses a size above its limit, where others round it down.
+    for $bytes (${4 * PIPE_BYTES}, ${PIPE_BYTES}) { setsockopt($_, $option[0], $option[1], pack "i", $bytes) and last }
     unpack("i", getsockopt($_, $option[0], $option[1])) >= ${PIPE_BYTES} or $size = "small";
   }`;
 
