@@ -9,7 +9,7 @@ const TOTALS = /^Found (\d+) errors?(?: \(\d+ fixed, (\d+) remaining\))?\.$/;
 const ROW = /^(\S+\.(?:pyi?|ipynb)):(?:cell \d+:)?(\d+):\d+: (([A-Z]+\d+|[a-z-]+:|SyntaxError:) .*)/;
 /** The full form gives the place below the message. */
 const ARROW = /^ *--> (\S+\.(?:pyi?|ipynb)):(?:cell \d+:)?(\d+):\d+$/;
-const BODY = /^(?: *\d* [|+-]| *= help: |help: |note: |$)/;
+const BODY = /^(?: *\d* +[|+-]| *\.\.\.$| *::: | *= help: |help: |note: |$)/;
 
 /** Its rows hold no word to search for, so they are read upwards from the totals. */
 export const ruff: Format = {
