@@ -127,11 +127,49 @@ describe('content', () => {
     ['CSV with times and levels', (n) => `2027-01-02 10:00:00,INFO,${n}`, 80],
     ['prose', (n) => `Building the ${word(n)} took ten years.\nThe ${word(n)} failed.`, 100],
     ['source code', (n) => `function ${word(n)}() {\n  log('3 tests failed');\n}`, 100],
+    [
+      'code that is mostly comments',
+      (n) => `# Raises ERROR\n# for ${word(n)}\n# Error: no\n# or nil\n  rescue ParseError\nend`,
+      100,
+    ],
+    ['a manual page', (n) => `ERROR: ${word(n)}\n.TP\n.B ${word(n)}`, 100],
+    ['numbered matches in a log', (n) => `${n * 2 + 1}:test_cart.py::test_${word(n)} PASSED`, 80],
   ])('%s fills the budget', async (_, line, minLines) => {
     const lines = times(9000, line);
     expect(isContent(View.of(textOf(lines)), { state: 'exited', exitCode: 0 })).toBe(true);
     for (const exitCode of [0, undefined])
       expect((await replyTo(lines, exitCode)).shownLines).toBeGreaterThan(minLines);
+  });
+
+  const source = times(900, (n) => `def ${word(n)}(self):\n    return ${n}`);
+
+  test('source code that ends in an error message is still outlined', async () => {
+    const { text } = await replyTo([...source, "    self.exit(2, '%s: error: %s' % args)"], 0);
+    expect(text).toContain('outline of 900 definitions');
+  });
+
+  test('a manual that quotes a report has no failures', async () => {
+    const prose = times(300, (n) => `This is how you would go about testing the ${word(n)} of a cart.`);
+    const reply = await replyTo([...prose, '1..2', 'ok 1', 'not ok 2 - adds', ...prose], 0);
+    expect(reply.failures).toEqual([]);
+    expect(reply.shownLines).toBeGreaterThan(80);
+  });
+
+  test('is outlined although its command failed', async () => {
+    const missing = 'cat: tax.py: No such file or directory';
+    const { text } = await replyTo([...source, missing], 1);
+    expect(text).toContain('outline of 900 definitions');
+    expect(text).toContain(missing);
+    const diff = times(
+      300,
+      (n) => `diff --git a/${n}.c b/${n}.c\n--- a/${n}.c\n+++ b/${n}.c\n@@ -1 +1 @@\n-ok\n+error: no`,
+    );
+    expect((await replyTo(diff, 1)).text).toContain('outline of 300 file diffs');
+  });
+
+  test('an error amid the code that a failed command printed is shown', async () => {
+    const { text } = await replyTo([...source, 'SyntaxError: bad indent', ...source], 1);
+    expect(text).toContain('SyntaxError: bad indent');
   });
 
   test('a build log is not content', () => {

@@ -21,9 +21,10 @@ export function findOutline(
   outcome: Outcome,
   room: Cost,
 ): { outline: Outline; text: string } | undefined {
-  const candidates = OUTLINERS.filter(
-    ({ needsSuccess }) => succeeded(outcome) || (outcome.state === 'unknown' && !needsSuccess),
-  );
+  const isAskedFor = () =>
+    outcome.state === 'unknown' || (outcome.exitCode !== null && isContent(view, outcome));
+  if (!succeeded(outcome) && !isAskedFor()) return undefined;
+  const candidates = OUTLINERS.filter(({ needsSuccess }) => succeeded(outcome) || !needsSuccess);
   const start = cleanText(readBytes(view.source, 0, START_BYTES));
   // Brackets mark what spill adds.
   const layOut = ({ title, rows }: Outline) =>

@@ -1,5 +1,7 @@
+import { anyOf } from '../../failures/formats/pattern.js';
 import { lanesOf } from '../../text/lanes.js';
 import type { View } from '../../text/view.js';
+import { PROSE } from './signs.js';
 
 const PROBES = 6;
 const PROBE_LINES = 20;
@@ -35,22 +37,54 @@ const CODE =
 const LISTED = /^[\w@./-]*\w\.[a-z]\w*(?:$|:\d+:(?!\d+: | (?:error|warning|note)\b))|^[-dl][-rwxst]{9}/;
 /** A line of a diff or a file that is being printed, as opposed to something that a tool says. */
 export const QUOTED = new RegExp(`${CODE.source}|${LISTED.source}|^[-+](?!--)`);
+/** `# why`, ` * why`, `-- why`, `.SH NAME`, `=head1 NAME`, `.. note::` */
+const REMARK = /^\s*(?:#+|--|;+|dnl|\*|\.\.)(?: |$)|^\.(?:[A-Za-z]{1,3}\b|\\")|^=[a-z]{3}/;
+/** `#!/bin/sh`, `<?php`, a licence or an editor's mode line in an opening comment. */
+const FILE_START = /^(?:#!\/|<\?(?:php|xml)|['.]\\"|\W{1,4}(?:Copyright|SPDX-|-\*-|frozen_string_literal))/;
 const DIFF_HEADER = /^(?:diff -|@@ -\d|commit [\da-f]{40})/;
+const LINE_NUMBER = /^ *\d+(?=[:\t-])/;
 const QUOTED_SHARE = 0.25;
+const MIN_CODE_SHARE = 0.08;
 
 export function looksLikeSource(view: View): boolean {
   const texts = probe(view);
-  return shareOf(texts, CODE) > QUOTED_SHARE && !startsAsDiff(texts);
+  const code = shareOf(texts, CODE);
+  // A well documented file is mostly comments.
+  const isDocumented = FILE_START.test(texts[0] ?? '') || shareOf(texts, REMARK) > QUOTED_SHARE;
+  return code > (isDocumented ? MIN_CODE_SHARE : QUOTED_SHARE) && !startsAsDiff(view);
 }
 
 /** In source code, a diff or a listing, an error word is only text, and no line is routine. */
 export function quotesOtherText(view: View): boolean {
   const texts = probe(view);
-  return startsAsDiff(texts) || shareOf(texts, CODE) + shareOf(texts, LISTED) > QUOTED_SHARE;
+  return (
+    startsAsDiff(view) ||
+    looksLikeSource(view) ||
+    FILE_START.test(texts[0] ?? '') ||
+    shareOf(texts, CODE) + shareOf(texts, LISTED) > QUOTED_SHARE
+  );
 }
 
-function startsAsDiff(texts: string[]): boolean {
-  return texts.slice(0, PROBE_LINES).some((text) => DIFF_HEADER.test(text));
+export function startsAsDiff(view: View): boolean {
+  return probe(view)
+    .slice(0, PROBE_LINES)
+    .some((text) => DIFF_HEADER.test(text));
+}
+
+/** What `grep -n` and `cat -n` print: each line has a higher number than the last. */
+export function isNumbered(view: View): boolean {
+  const numbers = probe(view).flatMap((text) => (text === '--' ? [] : Number(LINE_NUMBER.exec(text))));
+  return numbers.length > 1 && numbers.every((number, at) => number > (numbers[at - 1] ?? 0));
+}
+
+/** The share of lines that someone wrote, and no tool printed: sentences, markup, comments and code. */
+export function writtenShare(view: View): number {
+  return shareOf(probe(view), anyOf(PROSE, REMARK, CODE));
+}
+
+/** A tool speaks from the margin. An error that is indented, or in a comment or a statement, may be only text. */
+export function isSpoken(text: string): boolean {
+  return !/^\s/.test(text) && !QUOTED.test(text) && !REMARK.test(text);
 }
 
 /** CSV and its relatives: nearly every line has as many separators as the first. Quoted fields may hold more. */

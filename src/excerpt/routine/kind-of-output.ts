@@ -6,8 +6,20 @@ import { cleanText } from '../../text/clean.js';
 import { readBytes } from '../../text/source.js';
 import type { View } from '../../text/view.js';
 import { isMarkdown } from '../outline/markdown.js';
-import { looksLikeRows, probe, QUOTED, quotesOtherText, shareOf, writtenLines } from './content.js';
-import { alarmsIn } from './notable.js';
+import {
+  isNumbered,
+  isSpoken,
+  looksLikeRows,
+  looksLikeSource,
+  probe,
+  QUOTED,
+  quotesOtherText,
+  shareOf,
+  startsAsDiff,
+  writtenLines,
+  writtenShare,
+} from './content.js';
+import { type Alarm, alarmsIn } from './notable.js';
 import {
   CI_LOG,
   CLOSES_WELL,
@@ -26,18 +38,21 @@ import {
 export type OutputKind = 'failure' | 'reported' | 'progress' | 'service' | 'content' | 'quoted';
 
 const CLOSING_LINES = 16;
+const DOCUMENT_SHARE = 0.35;
+const MANUAL = { minProse: 0.2, maxReported: 0.2 };
 const START_BYTES = 8 * 1024;
 
 /** Which reply an output needs. In doubt it is content, since that was asked for and loses least by a wrong guess. */
 export function kindOfOutput(view: View, outcome: Outcome, findings: () => Findings): OutputKind {
   const hasSucceeded = succeeded(outcome);
-  if (!hasSucceeded && outcome.exitCode !== null) return 'failure';
   const start = readBytes(view.source, 0, START_BYTES);
   const isCiLog = CI_LOG.test(start.toString('latin1'));
-  const { endsBadly, closesWell, isSpoken } = readEnding(view);
-  if (!isCiLog && isMarkdown(cleanText(start))) return 'quoted';
+  if (!hasSucceeded && outcome.exitCode !== null)
+    return !isCiLog && isOnlyQuoted(view, findings) ? 'quoted' : 'failure';
+  const { endsBadly, closesWell, isToolsOwn } = readEnding(view);
+  if (!isCiLog && (isMarkdown(cleanText(start)) || isNumbered(view))) return 'quoted';
   // A failure's report quotes source code too, but a tool has the last word in it.
-  const hasLastWord = () => isSpoken && (endsBadly || closesWell || Boolean(findings().failureCount));
+  const hasLastWord = () => isToolsOwn && (endsBadly || closesWell || Boolean(findings().failureCount));
   if (!isCiLog && quotesOtherText(view) && !hasLastWord()) return 'quoted';
 
   const texts = probe(view);
@@ -47,29 +62,49 @@ export function kindOfOutput(view: View, outcome: Outcome, findings: () => Findi
   if (!isCiLog && isLog && !closesWell && !findings().failureCount && !(endsBadly && !hasSucceeded))
     return 'service';
 
-  const { failures, failureCount, totals } = findings();
+  const { failures, failureCount, totals, explained } = findings();
   const hasFailedStep = () => alarmsIn(view).some(({ text }) => saysItFailed(text));
   if (isCiLog && (!hasSucceeded || hasFailedStep())) return 'failure';
+  const mayBeDocument = !isCiLog && !endsBadly && !closesWell;
+  // A manual may quote a report, but is not mostly one.
+  const reportedLines = explained.reduce((sum, { first, last }) => sum + last - first + 1, 0);
+  const isManual =
+    shareOf(texts, PROSE) > MANUAL.minProse && reportedLines < view.lineCount * MANUAL.maxReported;
+  if (failures.length > 0 && mayBeDocument && isManual) return 'quoted';
   if (failures.length > 0) return hasSucceeded ? 'reported' : 'failure';
   if (endsBadly) return 'failure';
   if (failureCount === 0 && totals.length > 0) return 'progress';
-  if (!closesWell && shareOf(texts, PROSE) > 0.4) return 'content';
-  if (!hasSucceeded && alarmsIn(view).some(({ isError }) => isError)) return 'failure';
+  if (mayBeDocument && writtenShare(view) > DOCUMENT_SHARE) return 'content';
+  if (!hasSucceeded && alarmsIn(view).some(isSpokenError)) return 'failure';
   if (!closesWell && !isCiLog && passingShare + shareOf(texts, PROGRESS) <= 0.6) return 'content';
   return hasFailedStep() ? 'failure' : 'progress';
+}
+
+/** `git diff --exit-code` and `cat a.py missing.py` fail, yet print what was asked for, and at most a closing complaint. */
+function isOnlyQuoted(view: View, findings: () => Findings): boolean {
+  return (
+    (startsAsDiff(view) || looksLikeSource(view)) &&
+    findings().failures.length === 0 &&
+    !readEnding(view).isToolsOwn &&
+    !alarmsIn(view).some((alarm) => isSpokenError(alarm) && alarm.line <= view.lineCount - CLOSING_LINES)
+  );
+}
+
+function isSpokenError({ isError, text }: Alarm): boolean {
+  return isError && isSpoken(text);
 }
 
 function saysItFailed(text: string): boolean {
   return ENDS_BADLY.test(text) && !PASSING_TEST.test(text);
 }
 
-function readEnding(view: View): { endsBadly: boolean; closesWell: boolean; isSpoken: boolean } {
+function readEnding(view: View): { endsBadly: boolean; closesWell: boolean; isToolsOwn: boolean } {
   const closing = writtenLines(view, view.lineCount - CLOSING_LINES + 1, CLOSING_LINES);
   const said = closing.filter((text) => !QUOTED.test(text));
   const endsBadly =
-    said.some(saysItFailed) || closing.slice(-2).some((text) => said.includes(text) && readsAsError(text));
+    said.some(saysItFailed) || closing.slice(-2).some((text) => isSpoken(text) && readsAsError(text));
   const closesWell = !endsBadly && said.some((text) => CLOSES_WELL.test(text));
-  return { endsBadly, closesWell, isSpoken: said.length * 2 > closing.length };
+  return { endsBadly, closesWell, isToolsOwn: said.length * 2 > closing.length };
 }
 
 /** Whether an output is something that was asked for, such as a file or rows of data, and not a log. */

@@ -30,6 +30,8 @@ const MAX_LONE_STDERR_LINES = 12;
 const JUDGED_BYTES = 400;
 /** `warning: unused`, `[WARN]`, `DeprecationWarning: `, `npm warn `. Not a sentence that mentions one. */
 const WARNING_LABEL = /[Ww]arn(?:ing)?(?: \w+\d)?[:[\]]|WARN|^(?:npm )?warn(?:ing)? /;
+/** `450 |  let a;`: a quoted line says nothing without the message that quotes it. */
+const SOURCE_IN_GUTTER = /^[ >]*\d+ +[|│]/;
 const known = new WeakMap<View, Alarm[]>();
 
 /** The first line of each kind that sounds like trouble: errors first, and among them the rarest. */
@@ -73,7 +75,9 @@ export function warningsIn(view: View): Notable[] {
 }
 
 export function rareLinesIn(view: View): Notable[] {
-  return rareShapes(shapesOf(view)).map((shape) => notable(view, shape));
+  return rareShapes(shapesOf(view))
+    .filter(({ first }) => !SOURCE_IN_GUTTER.test(judgedText(view, first)))
+    .map((shape) => notable(view, shape));
 }
 
 /** The lines on stderr, if they are few. Many are a log or a progress display. */
