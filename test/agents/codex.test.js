@@ -114,3 +114,16 @@ test.each([
   expect([exitCode, text === BUILD_OUTPUT]).toEqual([3, true]);
   expect(readFileSync(join(box.cwd, 'runs'), 'utf8')).toBe('ran\n');
 });
+
+test('a flood that outruns a poll keeps its end, and says that the rest is saved', async () => {
+  const box = await codex();
+  const running = box.start('seq 2000000; until [ -e go ]; do sleep 0.02; done');
+
+  await until(() => running.soFar().endsWith('\n2000000\n'));
+  const pieces = running.soFar().split(/\[spill: .* came too fast.*\]\n/);
+  box.write('go', '');
+
+  expect(pieces.length).toBeGreaterThan(1);
+  expect(seq(2_000_000).endsWith(pieces.at(-1))).toBe(true);
+  expect(readFileSync(savedPath((await running.result).text), 'utf8') === seq(2_000_000)).toBe(true);
+});

@@ -13,7 +13,7 @@ const LONGEST_WAIT_MS = 5000;
 export class HeldOutput {
   /** Passed on so far. */
   shownBytes = 0;
-  private readonly chunks: Buffer[] = [];
+  private readonly buffer: Buffer;
   private heldBytes = 0;
   private droppedBytes = 0;
   private heldSinceMs = 0;
@@ -25,18 +25,19 @@ export class HeldOutput {
   constructor(print: HeldOutput['print'], maxBytes: number) {
     this.print = print;
     this.maxBytes = maxBytes;
+    // With room to spare, so that a flood is seldom moved.
+    this.buffer = Buffer.allocUnsafeSlow(maxBytes * 4);
   }
 
-  /** Keeps the buffer. */
-  add(bytes: Buffer): void {
-    if (this.chunks.length === 0) this.heldSinceMs = Date.now();
-    this.chunks.push(bytes);
-    this.heldBytes += bytes.length;
-    while (this.heldBytes - (this.chunks[0]?.length ?? 0) > this.maxBytes) {
-      const { length } = this.chunks.shift() as Buffer;
-      this.heldBytes -= length;
-      this.droppedBytes += length;
+  /** A chunk is one read from a pipe, so it is no longer than `maxBytes`. */
+  add(chunk: Buffer): void {
+    if (this.heldBytes === 0) this.heldSinceMs = Date.now();
+    if (this.heldBytes + chunk.length > this.buffer.length) {
+      this.buffer.copyWithin(0, this.heldBytes - this.maxBytes, this.heldBytes);
+      this.droppedBytes += this.heldBytes - this.maxBytes;
+      this.heldBytes = this.maxBytes;
     }
+    this.heldBytes += chunk.copy(this.buffer, this.heldBytes);
     const waitedMs = Date.now() - this.heldSinceMs;
     const waitMs =
       this.shownBytes + this.heldBytes <= FIRST_WORDS.bytes
@@ -53,7 +54,7 @@ export class HeldOutput {
       this.print(
         `${noteLine(`${formatSize(this.droppedBytes)} came too fast to show. It is in the saved output.`)}\n`,
       );
-    this.print(Buffer.concat(this.chunks.splice(0)));
+    this.print(this.buffer.subarray(0, this.heldBytes));
     this.shownBytes += this.heldBytes;
     this.heldBytes = this.droppedBytes = 0;
   }

@@ -30,9 +30,8 @@ export async function run(shell: string[], host: CommandHost): Promise<Outcome> 
   const held = new HeldOutput(host.print, SCRIPT_LIMIT_BYTES);
   const copy = new Copy(command);
   const { outcome, notes } = await host.run(argv, env, (chunk) => {
-    const bytes = Buffer.from(chunk);
-    copy.add(bytes);
-    held.add(bytes);
+    copy.add(chunk);
+    held.add(chunk);
   });
   held.stopWaiting();
   const reply = bestEffort(() => copy.finish(outcome, notes));
@@ -55,7 +54,8 @@ class Copy {
 
   add(bytes: Buffer): void {
     this.size += bytes.length;
-    this.chunks.push(bytes);
+    // The reader reuses its memory.
+    this.chunks.push(this.recorder ? bytes : Buffer.from(bytes));
     if (this.size <= SCRIPT_LIMIT_BYTES) return;
     this.recorder ??= new Recorder(settingsFor(this.command), { label: this.command.line, alwaysSave: true });
     for (const chunk of this.chunks.splice(0)) this.recorder.push(chunk);
