@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { symlinkSync } from 'node:fs';
+import { closeSync, openSync, symlinkSync } from 'node:fs';
 import { countLostEndings, expectTimeoutToEndTree } from './running.js';
 import type { Jobs } from './workshop.js';
 
@@ -36,5 +36,18 @@ export const MACOS_JOBS: Jobs = {
   async 'without perl too, a Node child keeps its last line'(shop) {
     symlinkSync('/usr/bin/mkfifo', shop.path('bin/mkfifo'));
     assert.equal(await countLostEndings(shop, 200, { PATH: shop.path('bin') }), 0);
+  },
+
+  async 'Claude Code’s shell excerpts an output that it may only append to'(shop) {
+    const env = { CLAUDE_CODE_TMPDIR: shop.path('tmp'), CLAUDE_CODE_SESSION_ID: 'one', SHELL: '/bin/bash' };
+    assert.equal((await shop.spill(['install', 'claude'], { env })).status, 0);
+    const shell = JSON.parse(shop.read('home/.claude/settings.json') ?? '').env.CLAUDE_CODE_SHELL;
+    const output = `tmp/claude-${process.getuid?.()}/project/one/tasks/call.output`;
+    const fd = openSync(shop.write(output, ''), 'a');
+    const script = `true && eval 'seq 50000; exit 3' && pwd -P >| '${shop.path('cwd')}'`;
+    const { status } = await shop.run(shell, ['-c', script], { env, stdio: ['ignore', fd, fd] });
+    closeSync(fd);
+    assert.equal(status, 3);
+    assert.match(shop.read(output)?.slice(0, 40) ?? '', /^\[spill: exit 3/);
   },
 };
