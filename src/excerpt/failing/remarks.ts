@@ -32,10 +32,7 @@ export function remarksOn(
   const quotes = quotesOf(example, account.quoteLength);
   const isInOwnWords = quotes.length > 0 || (account.isShown && !example.evidence.quote);
   const files = fileCount > 0 ? wording.filesOf(members) : [];
-  const named = [
-    ...others.map((failure, at) => wording.describe(failure, others[at - 1] ?? example)),
-    ...wording.list(rest, example),
-  ];
+  const named = [...wording.listWithMessages(others, example), ...wording.list(rest, example)];
   const heading = isInOwnWords ? sizeOf(group, files) : summaryOf(group, wording);
   return {
     above: [heading, ...quotes].filter(Boolean),

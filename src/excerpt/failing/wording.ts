@@ -49,6 +49,18 @@ export class Wording {
       .join(': ');
   }
 
+  /** One row for each message, which is left out if it is the example's. */
+  listWithMessages(failures: readonly ExplainedFailure[], example: ExplainedFailure): string[] {
+    return groupBy(failures, ({ message }) => message)
+      .flatMap((alike) => chunks(alike, MAX_PLACES))
+      .map((alike) => {
+        const earlier = alike
+          .slice(0, -1)
+          .map((failure) => this.describe({ ...failure, message: null }, example));
+        return [...earlier, this.describe(alike.at(-1) as ExplainedFailure, example)].join(', ');
+      });
+  }
+
   /**
    * By name and place. The cases of one test are counted, as in `test_tax[…] ×8 (a.py:12)`, and tests that fail at
    * one place share it.
