@@ -53,3 +53,11 @@ test.each(Object.entries(RUNS))(
     expect(explained.filter(({ first, last }) => first <= cause && cause <= last)).toEqual([]);
   },
 );
+
+test('of passing TAP that breaks off, only the last rows are news', () => {
+  const rows = Array.from({ length: 50 }, (_, at) => `# does not crash\nok ${at + 1} should not throw\n`);
+  const { failureCount, explained } = findingsOf(`TAP version 13\n${rows.join('')}`);
+
+  expect(failureCount).toBeNull();
+  expect(explained).toEqual([{ first: 1, last: 96 }]);
+});

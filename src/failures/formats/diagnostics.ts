@@ -1,5 +1,5 @@
 import type { LineRange } from '../failure.js';
-import { failureOf } from './account.js';
+import { failureOf, type Place } from './account.js';
 import type { Report } from './format.js';
 import { distinct, type Match, partOf, type Row, spanOf } from './rows.js';
 import { sumOf, type Total } from './tally.js';
@@ -11,8 +11,8 @@ export interface Diagnostic {
   body?: Row[];
   /** By default, the body without rows that only underline. */
   details?: Row[];
-  /** The line that gives the place, if the opening does not. */
-  placeAt?: number;
+  /** Where another line gives the place, or a better one than the opening's. */
+  place?: Place;
   /** Where the body completes the opening's message. */
   message?: string;
   kindKey?: string;
@@ -53,19 +53,12 @@ export function compilerReport(
   };
 }
 
-function failureOfDiagnostic({
-  opening,
-  body = [],
-  details = body,
-  placeAt = opening.at,
-  message,
-  kindKey,
-}: Diagnostic) {
+function failureOfDiagnostic({ opening, body = [], details = body, place, message, kindKey }: Diagnostic) {
   const { file, line } = opening.groups;
   return failureOf(spanOf(opening, body), {
     message: message ? { at: opening.at, text: message } : partOf(opening, 'message'),
     kindKey,
-    place: file && line ? { at: placeAt, file, line: Number(line) } : undefined,
+    place: place ?? (file && line ? { at: opening.at, file, line: Number(line) } : undefined),
     details: details.filter(({ text }) => !UNDERLINE.test(text)).slice(0, MAX_DETAILS),
   });
 }

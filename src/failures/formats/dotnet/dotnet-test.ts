@@ -12,12 +12,23 @@ const PLATFORM = /^failed (?<name>.+) \((?:\d+[hms]+ ?){1,4}\)$/;
 // The terminal logger of .NET 9: `  Shop.CartTest.Adds (21ms): Error Message: …`.
 const TERMINAL =
   /^ *(?:\S.*: error TESTERROR: )?(?<name>\S.*?) \((?:< )?(?:\d+[hms]+ ?){1,4}\): Error Message:(?<message>.*)/;
+// The line above that: `CartTest.cs(9): error TESTERROR:`.
+const TERMINAL_LEAD = /: error TESTERROR:$/;
 const QUIET = /^ +(?:Passed|Skipped) \S.* \[[^[\]]*s\]$|^\[xUnit\.net [\d:.]+\] {5}/;
 const TOTAL = /^(?:Failed|Passed)! +- Failed: +(?<failed>\d+), Passed: /;
 const GRAND_TOTAL = /^Test summary: total: \d+, failed: (?<failed>\d+)/;
 // Each count follows on a line of its own.
 const TOTALS_HEADING = /^Total tests: \d+|^Test run summary: /;
-const END = anyOf(PLATFORM, TERMINAL, QUIET, TOTAL, GRAND_TOTAL, TOTALS_HEADING, /^Test Run |^\[xUnit/);
+const END = anyOf(
+  PLATFORM,
+  TERMINAL,
+  TERMINAL_LEAD,
+  QUIET,
+  TOTAL,
+  GRAND_TOTAL,
+  TOTALS_HEADING,
+  /^Test Run |^\[xUnit/,
+);
 const FRAME = /^\s*at .* in (?<file>(?:\w:)?[^:]+):(?:line )?(?<line>\d+)$/;
 
 export const dotnetTest: Format = {
@@ -54,7 +65,16 @@ export const dotnetTest: Format = {
     return testReport(
       openings.map((opening) => readFailure(lines, opening)),
       totals.length > 0 ? totals : matching(marks, GRAND_TOTAL).map(totalOf),
-      matching(marks, QUIET).map((row) => spanOf(row, printedBy(lines, row))),
+      [
+        ...matching(marks, QUIET).map((row) => spanOf(row, printedBy(lines, row))),
+        ...matching(
+          rowsAt(
+            lines,
+            openings.map(({ at }) => at - 1),
+          ),
+          TERMINAL_LEAD,
+        ).map((row) => spanOf(row)),
+      ],
     );
   },
 };

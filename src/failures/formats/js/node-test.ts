@@ -2,6 +2,7 @@ import type { LineRange } from '../../failure.js';
 import { failedTest, present } from '../account.js';
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
+import { indentOf } from '../rows.js';
 import { joinRuns } from '../runs.js';
 import { firstMatch, lastMatch, rowsBefore } from '../scan.js';
 import { countIn } from '../tally.js';
@@ -48,7 +49,7 @@ function readRun(lines: Lines, from: number, list: number | undefined, lowest: n
   const rows = stated === 0 ? new Map<string, number>() : failedRows(lines, explained[0]);
   const failures = listed.map((failure) => withCrash(lines, failure, rows, lowest));
   return {
-    failures: [...parents(listed, rows, stated), ...failures],
+    failures: [...parents(lines, listed, rows, stated), ...failures],
     totals: present(passed, failed, count(cancelled) > 0 ? cancelled : undefined),
     statedCount: stated,
     explained,
@@ -97,10 +98,22 @@ function withCrash(lines: Lines, failure: ReportedFailure, rows: Map<string, num
   return { ...failure, message, file, line, evidence: { ...evidence, name, place: evidence.place ?? place } };
 }
 
-/** A test fails with its subtests, and is counted but not listed. A suite's row looks the same, and is not counted. */
-function parents(listed: ReportedFailure[], rows: Map<string, number>, stated = 0): ReportedFailure[] {
+/**
+ * A test fails with its subtests, and is counted but not listed. A suite's row looks the same, and is not counted.
+ * The total tells how many are tests. Which ones is a guess, the innermost, but each of them did fail.
+ */
+function parents(
+  lines: Lines,
+  listed: ReportedFailure[],
+  rows: Map<string, number>,
+  stated = 0,
+): ReportedFailure[] {
   const names = new Set(listed.map(({ name }) => name));
   const unlisted = [...rows].filter(([name]) => !names.has(name));
-  if (listed.length > 0 && listed.length + unlisted.length !== stated) return [];
-  return unlisted.map(([name, at]) => ({ name, first: at, last: at, evidence: { name: at, details: [] } }));
+  const depthOf = ([, at]: [string, number]) => indentOf(lines.at(at) as string);
+  const count = listed.length > 0 ? Math.max(0, stated - listed.length) : unlisted.length;
+  return unlisted
+    .sort((a, b) => depthOf(b) - depthOf(a))
+    .slice(0, count)
+    .map(([name, at]) => ({ name, first: at, last: at, evidence: { name: at, details: [] } }));
 }

@@ -40,7 +40,7 @@ function readError(lines: Lines, bare: Lines, opening: Match): Diagnostic {
   const hasSource = UNDERLINE.test(underline);
   const body = rowsFrom(bare, opening.at + 1, (text, at) => {
     if (OPENING.test(lines.at(at) ?? '') || TOTAL.test(text)) return false;
-    return (hasSource && at === opening.at + 1) || NOTE.test(text);
+    return (hasSource && at <= opening.at + 2) || NOTE.test(text);
   });
   // Only the underline tells two like errors on one line apart.
   if (hasSource) opening.groups.column ??= String(underline.length - indentOf(bare.at(opening.at) ?? ''));

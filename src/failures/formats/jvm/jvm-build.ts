@@ -29,6 +29,8 @@ const ROUTINE = anyOf(
   /^\[INFO\]|^\[(?:WARNING|ERROR)\](?: COMPILATION ERROR :)?$|^(?:Download(?:ing|ed)?|Progress \()/,
   /^> Task \S+(?: [A-Z]+-[A-Z-]+| SKIPPED)?$|^BUILD FAILED in |^\d+ actionable tasks?:/,
   /^\[WARNING\] (?:Plugin validation issues|For more or less details| \* \S+$)/,
+  // What PowerShell adds below a program's first line of stderr
+  /^At \S+:\d+ char:\d+$|^ *\+ (?:~+$|CategoryInfo|FullyQualifiedErrorId)/,
   /^Deprecated Gradle features|^You can use '--warning-mode|^For more on this, please refer/,
 );
 /** Maven goes on with this after repeating the compiler's errors. */

@@ -1,4 +1,5 @@
 import type { LineRange } from '../../failure.js';
+import { placesIn } from '../account.js';
 import { compilerReport, type Diagnostic } from '../diagnostics.js';
 import type { Format, Lines } from '../format.js';
 import { anyOf } from '../pattern.js';
@@ -61,7 +62,7 @@ function readError(lines: Lines, opening: Match): Diagnostic | never[] {
   return {
     opening: { ...opening, groups: { ...opening.groups, ...place?.groups } },
     body,
-    placeAt: place?.at,
+    place: placesIn(body.slice(0, 3), PLACE)[0],
     details: [...first, ...worded.filter((row) => !first.includes(row))],
   };
 }

@@ -6,6 +6,7 @@ import { firstMatch, lastMatch, rowsBefore, trimmed } from '../scan.js';
 import { countIn } from '../tally.js';
 import { readDiagnostics } from './yaml-and-comments.js';
 
+const START = /^TAP version \d+$/;
 const NOT_OK = /^ *not ok(?: \d+)?(?: -)?(?: (.*))?$/;
 const EXCUSED = /# (?:TODO|SKIP)\b/i;
 const PASSED = /^# pass +\d+$/;
@@ -15,12 +16,13 @@ const ROW = /^ *(?:(?:not )?ok \d|# Subtest|\.\.\.$)|^TAP version/;
 const PLAN = /^1\.\.(\d+)$/;
 /** A file that died has printed why in the comments above its row. */
 const MAX_CRASH_LINES = 60;
+const LAST_ROWS = 5;
 
 /** The Test Anything Protocol. */
 export const tap: Format = {
   name: 'tap',
-  clues: ['not ok', '# pass', '# Looks like you'],
-  landmark: anyOf(NOT_OK, TOTALS),
+  clues: ['not ok', '# pass', '# Looks like you', 'TAP version'],
+  landmark: anyOf(START, NOT_OK, TOTALS),
   read: (lines, landmarks) =>
     readRuns(lines, landmarks, { closes: TOTALS }, (run, room) =>
       readRun(lines, run, room.first, room.last + 1),
@@ -29,7 +31,10 @@ export const tap: Format = {
 
 function readRun(lines: Lines, run: number[], lowest: number, nextRun: number): Report | undefined {
   const end = run.find((at) => TOTALS.test(lines.at(at) as string));
-  const rows = run.filter((at) => at !== end && !EXCUSED.test(lines.at(at) as string));
+  const rows = run.filter(
+    (at) => NOT_OK.test(lines.at(at) as string) && !EXCUSED.test(lines.at(at) as string),
+  );
+  if (end === undefined && rows.length === 0) return readPassing(lines, run[0] as number, nextRun - 1);
   const entries = rows.map((row, index) => readEntry(lines, row, (rows[index + 1] ?? end ?? nextRun) - 1));
   if (end === undefined && !rows.some((at) => /not ok \d/.test(lines.at(at) as string))) return undefined;
   const explained = [
@@ -57,6 +62,14 @@ function readRun(lines: Lines, run: number[], lowest: number, nextRun: number): 
     statedCount: failed === undefined ? undefined : stated,
     explained,
   };
+}
+
+/** A run with no failure and no totals may have died. Its last rows say where, and the rest are no news. */
+function readPassing(lines: Lines, start: number, limit: number): Report | undefined {
+  if (!START.test(lines.at(start) as string)) return undefined;
+  const last = (lastMatch(lines, ROW, start, limit) ?? start) - LAST_ROWS;
+  const statedCount = fulfilsPlan(lines, start, start, limit) ? 0 : undefined;
+  return { failures: [], totals: [], statedCount, explained: [{ first: start, last }] };
 }
 
 function readEntry(lines: Lines, row: number, limit: number) {
