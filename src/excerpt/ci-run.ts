@@ -1,5 +1,5 @@
 // The excerpt of a CI run: which jobs failed, in which step, and why.
-import type { Job } from '../failures/ci/job-reader.js';
+import type { Job } from '../failures/ci/job.js';
 import type { JudgedJob } from '../failures/ci/run.js';
 import { addCost, type Cost, NO_COST } from '../reply/cost.js';
 import { formatCount, oneLine, pluralize } from '../text/format.js';
@@ -49,7 +49,9 @@ export function addRun(
 ): number | undefined {
   const groups = groupAlike(jobs);
   const rosterLimit = addCost(selection.spent, selection.room, jobs.length > 1 ? ROSTER_SHARE : 1);
-  const unlisted = groups.filter((group) => !selection.addRemark(0, rosterRow(group), rosterLimit)).flat();
+  const unlisted = groups
+    .filter((group) => !selection.addRemark(0, rosterRow(group, jobs.length > 1), rosterLimit))
+    .flat();
   if (unlisted.length > 0)
     selection.addRemark(0, `and ${pluralize(unlisted.length, 'more job')}; raise --budget to list them`);
 
@@ -112,7 +114,7 @@ function groupAlike(jobs: JudgedJob[]): JudgedJob[][] {
 }
 
 /** `failed: "e2e", in step "Run tests", exit 1, 3 failures, lines 90-160`, or `passed: "lint", "unit"`. */
-function rosterRow(group: JudgedJob[]): string {
+function rosterRow(group: JudgedJob[], hasOthers: boolean): string {
   const job = group[0] as JudgedJob;
   const most = job.status === 'failed' ? MOST_NAMES.troubled : MOST_NAMES.calm;
   const more = group.length > most ? ` and ${formatCount(group.length - most)} more` : '';
@@ -136,7 +138,8 @@ function rosterRow(group: JudgedJob[]): string {
         ? quoted(job.lastStep.name)
         : [];
   const alike = job.status === 'failed' && group.length > 1 ? ' in the same way' : '';
-  return `${LABELS[job.status]}${alike}: ${[names, ...where].join('; ')}`;
+  const facts = [...(hasOthers || job.name !== null ? [names] : []), ...where].join('; ');
+  return `${LABELS[job.status]}${alike}${facts && `: ${facts}`}`;
 }
 
 function nameOf({ name, first }: Job): string {

@@ -1,100 +1,106 @@
 import { detached } from '../../text/each-line.js';
 import type { LineRange } from '../failure.js';
+import type { FailedStep, Job, Step } from './job.js';
 import type { Mark } from './runners.js';
-
-/** `first` is the first line of its output, after the runner's echo of its script. */
-export interface Step extends LineRange {
-  name: string | null;
-}
-
-export interface FailedStep extends Step {
-  exitCode: number | null;
-  /** The runner's lines that say so. */
-  verdicts: number[];
-  /** The step before it, which may hold the cause if this one only checks a result. */
-  previous?: Step;
-}
-
-export interface Job extends LineRange {
-  name: string | null;
-  /** `unknown` is for a log with no runner's marks, and `cut off` for one that ends before the runner's last word. */
-  status: 'failed' | 'cancelled' | 'passed' | 'cut off' | 'unknown';
-  failedSteps: FailedStep[];
-  /** Where it had got to, before any clean-up. */
-  lastStep: Step;
-}
 
 interface OpenStep extends FailedStep {
   role: 'main' | 'clean-up' | 'skipped';
   isScript?: boolean;
   hasScriptEnded?: boolean;
-  lastError?: number;
+  /** Where it failed. What follows is another step's, which had no mark. */
+  failedAt?: number;
+  /** From its latest error on. `linesSince` leaves out those that are indented. */
+  error?: LineRange & { linesSince: number };
+  /** The latest run of the runner's own lines. */
+  bookkeeping?: LineRange;
 }
 
 /** An action fails with an error as its last words. One that goes on talking has only annotated something. */
-const LAST_WORDS_LINES = 5;
+const LAST_WORDS_LINES = 8;
 /** A runner says little after its last word. */
 const AFTERWORD_LINES = 200;
 
 /** Follows one job through its runner's marks. */
 export class JobReader {
   name: string | null;
-  private readonly steps: OpenStep[];
-  private verdict: 'failed' | 'cancelled' | 'passed' | undefined;
-  private endLine: number | undefined;
   readonly first: number;
+  private readonly steps: OpenStep[] = [];
+  private step: OpenStep;
+  private verdict: 'cancelled' | 'passed' | undefined;
+  private endLine: number | undefined;
+  private openForks = 0;
+  private awaitsReason = false;
 
   constructor(first: number, name: string | null) {
     this.first = first;
     this.name = name;
-    this.steps = [{ name: null, first, last: first, role: 'main', exitCode: null, verdicts: [] }];
+    this.step = this.openStep(null, first - 1, 'main');
   }
 
   /** `stepName` is the name that stands before the line, as in gh's logs. */
   read(mark: Mark, line: number, value: string | undefined, stepName?: string): void {
-    const step = this.steps.at(-1) as OpenStep;
+    const { step } = this;
     switch (mark) {
       case 'job name':
         this.name ??= detached(value ?? '');
         break;
       case 'step starts':
-      case 'clean-up starts': {
-        step.last = line - 1;
-        const role = mark === 'clean-up starts' || step.role === 'clean-up' ? 'clean-up' : 'main';
-        const name = stepName ?? value;
-        this.steps.push({
-          name: name ? detached(name) : null,
-          first: line + 1,
-          last: line,
-          role,
-          exitCode: null,
-          verdicts: [],
-        });
+        if (this.openForks === 0)
+          this.openStep(stepName ?? value, line, step.role === 'clean-up' ? 'clean-up' : 'main');
         break;
-      }
+      case 'closing step starts':
+        this.openStep(value, line, 'main');
+        break;
+      case 'clean-up starts':
+      case 'steps end':
+        this.openStep(stepName ?? value, line, 'clean-up');
+        this.awaitsReason = mark === 'steps end';
+        break;
       case 'step was skipped':
-        step.role = 'skipped';
+        if (this.openForks === 0) step.role = 'skipped';
         break;
       case 'step is a script':
         step.isScript ||= !step.hasScriptEnded;
+        break;
+      case 'banner ends':
+        if (!step.hasScriptEnded) step.first = line + 2;
         break;
       case 'script ends':
         if (!step.hasScriptEnded && step.name !== null) step.first = line + 1;
         step.hasScriptEnded = true;
         break;
+      case 'branches start':
+      case 'branches end':
+        this.openForks = Math.max(0, this.openForks + (mark === 'branches start' ? 1 : -1));
+        break;
+      case 'bookkeeping':
+        step.bookkeeping = {
+          first: step.bookkeeping?.last === line - 1 ? step.bookkeeping.first : line,
+          last: line,
+        };
+        break;
       case 'error':
-        step.lastError = line;
+        step.error = { first: line, last: line, linesSince: 0 };
+        break;
+      case 'branch failed':
+        if (step.failedAt === undefined) step.name = detached(value ?? '');
+        step.failedAt = line;
+        addVerdict(step, line);
         break;
       case 'step failed':
-      case 'job failed': {
-        const failed =
-          mark === 'step failed'
-            ? step
-            : (this.steps.findLast(({ verdicts }) => verdicts.length > 0) ?? this.lastMainStep());
-        failed.verdicts.push(line);
-        if (value !== undefined) failed.exitCode = Number(value);
+        step.failedAt = line;
+        addVerdict(step, line, value);
         break;
-      }
+      case 'reason':
+      case 'job failed':
+        if (mark === 'reason' && !this.awaitsReason) break;
+        this.awaitsReason = false;
+        addVerdict(
+          this.steps.findLast(({ verdicts }) => verdicts.length > 0) ?? this.lastMainStep(),
+          line,
+          value,
+        );
+        break;
       case 'job cancelled':
       case 'job passed':
         this.verdict = mark === 'job passed' ? 'passed' : 'cancelled';
@@ -105,49 +111,49 @@ export class JobReader {
     }
   }
 
+  /** Takes every line that is no mark. A stack or a dumped object below an error is a part of it. */
+  readOutput(text: string, line: number): void {
+    const { error } = this.step;
+    if (!error || error.linesSince > LAST_WORDS_LINES) return;
+    if (/^[^\s\]}]/.test(text)) error.linesSince++;
+    error.last = line;
+  }
+
   /** `hasRunner` is false if no runner's sign was found. */
   finish(last: number, hasRunner: boolean): Job {
-    (this.steps.at(-1) as OpenStep).last = last;
+    this.step.last = last;
     const hasEnded = this.endLine !== undefined && last - this.endLine <= AFTERWORD_LINES;
-    // An error that a cancellation caused is no failure.
-    const endsInError = ({ isScript, lastError, last, role }: OpenStep) =>
-      !isScript &&
-      role === 'main' &&
-      this.verdict === undefined &&
-      lastError !== undefined &&
-      last - lastError <= LAST_WORDS_LINES;
-    const failedSteps = (hasEnded && this.verdict === 'passed' ? [] : this.steps).flatMap(
-      (step, at): FailedStep[] => {
-        const verdicts =
-          step.verdicts.length > 0 || !endsInError(step) ? step.verdicts : [step.lastError as number];
-        // What follows the verdict within a step is the next one's, which had no mark.
-        const end = Math.min(step.last, verdicts.at(-1) ?? 0);
-        const previous = this.steps[at - 1];
-        return verdicts.length > 0
-          ? [
-              {
-                ...stepOf(step),
-                last: end,
-                exitCode: step.exitCode,
-                verdicts,
-                previous: previous && stepOf(previous),
-              },
-            ]
-          : [];
-      },
-    );
+    const failedSteps =
+      hasEnded && this.verdict === 'passed'
+        ? []
+        : this.steps.flatMap((step, at) => this.asFailed(step, this.steps[at - 1]) ?? []);
     const calmStatus =
       this.verdict === 'cancelled' ? 'cancelled' : hasEnded ? 'passed' : hasRunner ? 'cut off' : 'unknown';
     const lastStep = stepOf(this.lastMainStep());
     if (this.verdict === 'cancelled') lastStep.last = Math.min(lastStep.last, this.endLine ?? last);
-    return {
-      name: this.name,
-      first: this.first,
-      last,
-      status: failedSteps.length > 0 ? 'failed' : calmStatus,
-      failedSteps,
-      lastStep,
+    const status = failedSteps.length > 0 ? 'failed' : calmStatus;
+    return { name: this.name, first: this.first, last, status, failedSteps, lastStep };
+  }
+
+  private asFailed(step: OpenStep, previous: OpenStep | undefined): FailedStep | undefined {
+    const { error, exitCode, verdicts } = step;
+    const failed = (verdicts: number[], end = step.last): FailedStep => {
+      const output = stepOf(step);
+      const last = Math.min(output.last, end);
+      return { ...output, last, exitCode, verdicts, previous: previous && stepOf(previous) };
     };
+    if (verdicts.length > 0) return failed(verdicts, step.failedAt ?? verdicts.at(-1));
+    // An error that a cancellation caused is no failure.
+    if (!error || step.isScript || step.role !== 'main' || this.verdict !== undefined) return undefined;
+    return error.linesSince <= LAST_WORDS_LINES ? failed([error.first], error.last) : undefined;
+  }
+
+  private openStep(name: string | null | undefined, line: number, role: OpenStep['role']): OpenStep {
+    if (this.steps.length > 0) this.step.last = line - 1;
+    const range = { first: line + 1, last: line };
+    this.step = { name: name ? detached(name) : null, ...range, role, exitCode: null, verdicts: [] };
+    this.steps.push(this.step);
+    return this.step;
   }
 
   private lastMainStep(): OpenStep {
@@ -155,4 +161,12 @@ export class JobReader {
   }
 }
 
-const stepOf = ({ name, first, last }: Step): Step => ({ name, first, last });
+function addVerdict(step: OpenStep, line: number, exitCode?: string): void {
+  step.verdicts.push(line);
+  if (exitCode !== undefined) step.exitCode = Number(exitCode);
+}
+
+function stepOf({ name, first, last, bookkeeping }: OpenStep): Step {
+  const end = bookkeeping?.last === last ? Math.max(Math.min(first, last), bookkeeping.first - 1) : last;
+  return { name, first, last: end };
+}

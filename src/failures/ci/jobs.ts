@@ -3,7 +3,8 @@ import { detached, everyLine } from '../../text/each-line.js';
 import { readBytes, unmasked } from '../../text/source.js';
 import type { View } from '../../text/view.js';
 import type { LineRange } from '../failure.js';
-import { type Job, JobReader } from './job-reader.js';
+import type { Job } from './job.js';
+import { JobReader } from './job-reader.js';
 import { RUNNERS, type Runner } from './runners.js';
 
 /** Where one of several files stands in the output that they were saved as. The line above it names it. */
@@ -14,7 +15,7 @@ const PROBED_BYTES = 8 * 1024;
 const MAX_LONE_LOG_BYTES = 256 * 1024 * 1024;
 const NAME_BYTES = 400;
 /** Every mark starts with one of these, so most lines are done with at a glance. */
-const MAY_BE_MARK = /^[-#$+=[~\d\ud83dBCDEFGJPRSUs]/;
+const MAY_BE_MARK = /^[-#$+=[~\d\ud83dBCDEFGHJPRSUs]|^[a-z]+\./;
 /** Jenkins's and Buildkite's timestamps. The view has dropped the other runners'. */
 const CLOCK = /^(?:\[[\d:.TZ-]{8,30}\]|\d\d:\d\d:\d\d) +/;
 const GH_RAW_PREFIX = /^[^\t\n]+\t[^\t\n]+\t(?:\xef\xbb\xbf)?\d{4}-\S+Z/;
@@ -79,16 +80,20 @@ class LogReader {
   read(whole: string, line: number): void {
     if (!this.runner || line < this.range.first) return;
     const text = this.isFromGh ? this.withoutGhPrefix(whole, line) : whole;
-    if (!MAY_BE_MARK.test(text)) return;
+    if (!MAY_BE_MARK.test(text) || !this.readMark(this.runner, text, line)) this.job.readOutput(text, line);
+  }
+
+  private readMark({ marks }: Runner, text: string, line: number): boolean {
     const words = text.slice(0, NAME_BYTES).replace(CLOCK, '').trimEnd();
-    for (const [mark, pattern] of this.runner.marks) {
+    for (const [mark, pattern] of marks) {
       const match = pattern.exec(words);
       if (!match) continue;
       if (mark !== 'job starts') this.job.read(mark, line, match[1], this.prefix.step);
       else if (this.hasStarted && !this.isFromGh) this.startJob(line, null);
       this.hasStarted ||= mark === 'job starts';
-      return;
+      return true;
     }
+    return false;
   }
 
   finish(): Job[] {

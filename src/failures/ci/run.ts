@@ -4,7 +4,7 @@ import type { Findings, LineRange } from '../failure.js';
 import { readFailures } from '../failures.js';
 import { kindOfMessage, numberKinds } from '../kind.js';
 import { readReports } from '../reports.js';
-import type { FailedStep, Job } from './job-reader.js';
+import type { FailedStep, Job } from './job.js';
 
 /** A stretch of a job in which its cause must be. */
 export interface Scene extends LineRange {
@@ -24,13 +24,23 @@ export interface JudgedJob extends Job {
 const MAX_SCENES = 3;
 /** A step that says no more than this only checked an earlier one's result. */
 const TERSE_LINES = 2;
+/** A `finally` block or a trap runs such a step after the one that failed, and the runner gives its verdict only then. */
+const TIDYING =
+  /clean[ -]?up|tear[ -]?down|\b(?:upload|archive|publish)\w* (?:test |the )?(?:results|reports|logs)/i;
 const COMPARED_LINES = 5;
 const LINE_BYTES = 400;
 
 export function judgeJob(job: Job, view: View): JudgedJob {
-  const scenes = rangesOf(job).map((range): Scene => {
+  const read = (range: LineRange & { step?: FailedStep }): Scene => {
     const reports = readReports(view, range);
     return { ...range, reports, findings: readFailures(view, range, reports) };
+  };
+  const scenes = rangesOf(job).map((range) => {
+    const scene = read(range);
+    const { step } = scene;
+    if (!step?.previous || scene.findings.failures.length > 0 || !TIDYING.test(step.name ?? '')) return scene;
+    const earlier = read({ ...step.previous, step: { ...step, ...step.previous } });
+    return earlier.findings.failures.length > 0 ? earlier : scene;
   });
   return {
     ...job,
