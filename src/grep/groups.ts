@@ -49,7 +49,13 @@ export async function groupMatches(
       group.firstLine = Math.min(group.firstLine, line);
       group.lastLine = Math.max(group.lastLine, line);
     } else if (groups.size < MAX_GROUPS) {
-      groups.set(detached(key), { id, count: 1, firstLine: line, lastLine: line, example: detached(example) });
+      groups.set(detached(key), {
+        id,
+        count: 1,
+        firstLine: line,
+        lastLine: line,
+        example: detached(example),
+      });
     } else {
       totals.ungrouped++;
     }
@@ -67,6 +73,8 @@ export async function groupMatches(
   }
   return {
     ...totals,
-    groups: [...groups.values()].flatMap(({ id, ...group }) => rareValues.split(id, group)).sort((a, b) => b.count - a.count || a.firstLine - b.firstLine),
+    groups: [...groups.values()]
+      .flatMap(({ id, ...group }) => rareValues.split(id, group))
+      .sort((a, b) => b.count - a.count || a.firstLine - b.firstLine),
   };
 }
