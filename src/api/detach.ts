@@ -1,5 +1,4 @@
 import { spawn } from 'node:child_process';
-import { text as readText } from 'node:stream/consumers';
 import { bestEffort, errorMessage, SpillError, type SpillErrorCode } from '../errors.js';
 import { packageFile } from '../package-files.js';
 import { hintText } from '../reply/hints.js';
@@ -24,7 +23,7 @@ export interface DetachedRun {
   text: string;
 }
 
-/** What the owner is sent on its standard input. It answers on its standard output, and then closes both. */
+/** What the owner is sent on its standard input. It answers with one line on its standard output. */
 export interface OwnerRequest {
   command: Command;
   options: DetachOptions;
@@ -78,7 +77,12 @@ async function askOwner(request: OwnerRequest): Promise<OwnerAnswer> {
     failure = error.message;
   });
   owner.stdin.on('error', () => {}).end(JSON.stringify(request));
-  const answer = await readText(owner.stdout);
+  // On Windows the owner cannot close its output, so the answer ends with its line.
+  let answer = '';
+  for await (const text of owner.stdout.setEncoding('utf8')) {
+    answer += text;
+    if (answer.endsWith('\n')) break;
+  }
   owner.unref();
   return (
     bestEffort(() => JSON.parse(answer)) ?? {
