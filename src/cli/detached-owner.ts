@@ -41,9 +41,9 @@ export async function ownDetachedRun(): Promise<Exit> {
   return { code: 0 };
 }
 
-/** The caller reads to the end, so the pipe is closed. Its number is filled again, or a later file would take it. */
+/** The caller then goes, so the pipe is closed. Its number is filled again, or a later file would take it. */
 function answer(message: OwnerAnswer): void {
-  print(STDOUT, JSON.stringify(message));
+  print(STDOUT, `${JSON.stringify(message)}\n`);
   closeSync(STDOUT);
   openSync(devNull, 'w');
 }
