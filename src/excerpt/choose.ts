@@ -1,5 +1,5 @@
 import type { Findings } from '../failures/failure.js';
-import type { Outcome } from '../outcome.js';
+import { type Outcome, succeeded } from '../outcome.js';
 import { addCost } from '../reply/cost.js';
 import { shapesOf } from '../text/shapes/shapes.js';
 import type { FailingOptions } from './failing/failing.js';
@@ -74,6 +74,7 @@ function addLines(
     case 'reported':
       return addFailuresAndRareLines(selection, context, choice.findings(), {
         ...choice.history,
+        hasSucceeded: succeeded(choice.outcome),
         reportedOnly: kind === 'reported',
       });
   }

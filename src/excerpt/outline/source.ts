@@ -27,7 +27,8 @@ const TOP_LEVEL_DEFINITIONS = [
 /** It belongs to no definition's body: a comment, a label, a directive, or the rest of a signature. */
 const PASSES_BY = /^(?:[{)#*]|\/[/*]|where\b|\w+:$)/;
 const CLOSES = /^(?:[}\]]|end\b)/;
-const CONTAINER = /^(?:class|interface|struct|trait|impl|module|mod|namespace|object|extension|enum|record|describe|suite|defmodule)\b/;
+const CONTAINER =
+  /^(?:class|interface|struct|trait|impl|module|mod|namespace|object|extension|enum|record|describe|suite|defmodule)\b/;
 const MAX_READ_LENGTH = 200;
 const MAX_DEPTH = 2;
 

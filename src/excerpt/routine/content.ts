@@ -6,15 +6,15 @@ import { PROSE } from './signs.js';
 const PROBES = 6;
 const PROBE_LINES = 20;
 const PROBED_LENGTH = 300;
-const known = new WeakMap<View, string[]>();
+const known = new WeakMap<View['source'], string[]>();
 
 /** The written lines at a few places spread over the output, without their lanes. */
 export function probe(view: View): string[] {
-  let texts = known.get(view);
+  let texts = known.get(view.source);
   if (texts) return texts;
   const stride = Math.max(PROBE_LINES, Math.floor(view.lineCount / PROBES));
   texts = Array.from({ length: PROBES }, (_, at) => writtenLines(view, 1 + at * stride, PROBE_LINES)).flat();
-  known.set(view, texts);
+  known.set(view.source, texts);
   return texts;
 }
 

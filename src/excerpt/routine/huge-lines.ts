@@ -23,7 +23,8 @@ const MAX_ERRORS = 200;
 export function errorWindows(view: View): { line: number; span: Span }[] {
   for (let line = view.lineCount; line > Math.max(0, view.lineCount - LAST_LINES); line--) {
     const whole = view.span(line);
-    if (whole.end - whole.start >= HUGE_LINE_BYTES) return windowsIn(view, whole).map((span) => ({ line, span }));
+    if (whole.end - whole.start >= HUGE_LINE_BYTES)
+      return windowsIn(view, whole).map((span) => ({ line, span }));
   }
   return [];
 }
@@ -33,7 +34,10 @@ function windowsIn({ source }: View, line: Span): Span[] {
   let errors = 0;
   const end = Math.min(line.end, line.start + SEARCHED_BYTES);
   let overlap = '';
-  for (const { bytes, offset } of lineBlocks(source, line.start, end, { usualBytes: 65_536, maxBytes: 65_536 })) {
+  for (const { bytes, offset } of lineBlocks(source, line.start, end, {
+    usualBytes: 65_536,
+    maxBytes: 65_536,
+  })) {
     const text = overlap + bytes.toString('latin1');
     for (const { index } of text.matchAll(REPORTS_ERROR)) {
       if (++errors > MAX_ERRORS) return windows.slice(0, 1);

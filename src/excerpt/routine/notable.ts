@@ -32,15 +32,15 @@ const JUDGED_BYTES = 400;
 const WARNING_LABEL = /[Ww]arn(?:ing)?(?: \w+\d)?[:[\]]|WARN|^(?:npm )?warn(?:ing)? /;
 /** `450 |  let a;`: a quoted line says nothing without the message that quotes it. */
 const SOURCE_IN_GUTTER = /^[ >]*\d+ +[|│]/;
-const known = new WeakMap<View, Alarm[]>();
+const known = new WeakMap<View['source'], Alarm[]>();
 
 /** The first line of each kind that sounds like trouble: errors first, and among them the rarest. */
 export function alarmsIn(view: View): Alarm[] {
-  let alarms = known.get(view);
+  let alarms = known.get(view.source);
   if (alarms) return alarms;
   const { size } = view.source;
   const isWhole = size <= MAX_COUNTED_BYTES;
-  const span = { start: isWhole ? 0 : Math.max(MAX_COUNTED_BYTES, size - SEARCHED_END_BYTES), end: size };
+  const span = { start: searchStart(size), end: size };
   const { byKind, countedAll } = searchForAlarms(view.source, [span], 1);
   alarms = [...byKind.values()]
     .map(({ traits, count, offsets }) => ({
@@ -60,8 +60,17 @@ export function alarmsIn(view: View): Alarm[] {
       const text = judgedText(view, line);
       if (declaresFailure(traitsOf(text))) alarms.push({ line, count, text, isError: true, isAtLeast: true });
     }
-  known.set(view, alarms);
+  known.set(view.source, alarms);
   return alarms;
+}
+
+/** The first line that is searched for errors when the command did not fail. */
+export function firstSearchedLine(view: View): number {
+  return view.lineAt(searchStart(view.source.size));
+}
+
+function searchStart(size: number): number {
+  return size <= MAX_COUNTED_BYTES ? 0 : Math.max(MAX_COUNTED_BYTES, size - SEARCHED_END_BYTES);
 }
 
 /** One line of each shape of warning, the rarest first. */

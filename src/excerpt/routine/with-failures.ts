@@ -4,9 +4,9 @@ import { isCiJob } from '../../failures/general/steps.js';
 import { shapesOf } from '../../text/shapes/shapes.js';
 import { addFailures, type FailingOptions } from '../failing/failing.js';
 import type { Selection } from '../selection.js';
-import { addNotable, type Context, share } from './add-notable.js';
+import { addErrors, addNotable, type Context, errorsIn, share } from './add-notable.js';
 import { writtenLines } from './content.js';
-import { type Notable, rareLinesIn } from './notable.js';
+import { firstSearchedLine, type Notable, rareLinesIn } from './notable.js';
 import { hasManyLoneShapes } from './rare.js';
 
 const FEW_LEADS = 8;
@@ -17,7 +17,7 @@ export function addFailuresAndRareLines(
   selection: Selection,
   context: Context,
   findings: Findings,
-  options: FailingOptions,
+  { hasSucceeded, ...options }: FailingOptions & { hasSucceeded: boolean },
 ): number | undefined {
   const { view } = selection;
   const shapes = shapesOf(view);
@@ -37,7 +37,13 @@ export function addFailuresAndRareLines(
   // Where all else is routine, a few rare lines are the best lead there is, and must not be left without room.
   const comeFirst = !isReported && !isVaried && leads.length <= FEW_LEADS;
   const shownFirst = comeFirst ? addNotable(selection, context, leads, share(selection, 0.15, 60)) : [];
-  const readFrom = addFailures(selection, { ...findings, explained }, { ...options, range: context.range });
+  const first = Math.max(context.range.first, hasSucceeded ? firstSearchedLine(view) : 1);
+  if (first > context.range.first) {
+    const earlier = errorsIn(selection).filter(({ line }) => line < first);
+    addErrors(selection, context, earlier, share(selection, 0.15));
+  }
+  const range = { ...context.range, first };
+  const readFrom = addFailures(selection, { ...findings, explained }, { ...options, range });
   addNotable(selection, context, leads, share(selection, isReported ? 0.04 : 0.08));
   return readFrom ?? shownFirst[0]?.line;
 }

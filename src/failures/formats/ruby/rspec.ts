@@ -118,14 +118,17 @@ function readError(body: Row[]): Account {
   const [wording] = first && /^\s*[A-Z][\w:]*:$/.test(first.text) ? rest : [];
   const cause = body.findLastIndex(({ text }) => text.endsWith('--- Caused by: ---'));
   const frames = ownRubyFrames(cause < 0 ? body : body.slice(0, cause));
+  const causeRows = cause < 0 ? [] : body.slice(cause + 1, cause + 3);
+  // Rails wraps an error in one of its own, with the same words.
+  const causeRepeats = wording?.text.endsWith(causeRows[1]?.text.replace(/^\s*#\s+/, '') ?? '\n');
   return {
     message: wording ? { at: wording.at, text: `${first?.text} ${wording.text.trim()}` } : first,
     place: frames[0],
     details: [
       first,
-      ...gistOf(rest.filter(({ text }) => !UNDERLINE.test(text))),
+      ...gistOf(rest.filter(({ text }) => !UNDERLINE.test(text) && !text.includes('[Screenshot '))),
       ...source.slice(0, 5),
-      ...(cause < 0 ? [] : body.slice(cause + 1, cause + 3)),
+      ...(causeRepeats ? [] : causeRows),
       ...matching(body, /^\s+\d+\.\d+\) /).slice(0, 4),
       ...frames,
     ],
