@@ -4,12 +4,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { packageFile } from '../src/package-files.js';
-import { nodeForPi } from './e2e/harnesses.js';
+import { recentNode } from './e2e/harnesses.js';
 
 /** docs/library.md lists the same versions. */
 const FRAMEWORKS = ['ai@7.1.24', 'langchain@1.6.16', '@langchain/core@1', 'zod@4'];
 
-const node = nodeForPi();
+const node = recentNode();
 if (!node)
   throw new Error('The AI SDK needs a newer Node than this. Run it with Node 24, or install micromamba.');
 const cwd = mkdtempSync(join(tmpdir(), 'spill-frameworks-'));

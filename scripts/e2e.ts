@@ -3,7 +3,7 @@
 import { dirname } from 'node:path';
 import { execaSync } from 'execa';
 import { packageFile } from '../src/package-files.js';
-import { installHarnesses, nodeForPi } from './e2e/harnesses.js';
+import { installHarnesses, recentNode } from './e2e/harnesses.js';
 
 const SYSTEM_PATH = `${dirname(process.execPath)}:/usr/bin:/bin:/usr/sbin:/sbin`;
 const PACKAGES_BY_TOOL = {
@@ -37,7 +37,7 @@ if (!succeeds('unshare', [...NAMESPACES, 'true'])) {
 
 const args = process.argv.slice(2);
 const modules = installHarnesses(args.includes('--latest'));
-const piNode = nodeForPi() ?? refuse('pi needs a newer Node. Run this on Node 24, or install micromamba.');
+const piNode = recentNode() ?? refuse('pi needs a newer Node. Run this on Node 24, or install micromamba.');
 const vitest = [
   packageFile('node_modules/vitest/vitest.mjs'),
   'run',

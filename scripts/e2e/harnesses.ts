@@ -12,8 +12,8 @@ const TESTED_VERSIONS = {
   '@github/copilot': '1.0.102',
   '@earendil-works/pi-coding-agent': '1.12.0',
 };
-/** pi needs a newer Node than spill does. */
-const PI_NODE_MAJOR = 24;
+/** pi and the AI SDK need a newer Node than spill does. */
+const RECENT_NODE_MAJOR = 24;
 const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'spill-e2e');
 
 /** Installs the harnesses into a cache folder, prints their versions, and returns its `node_modules`. */
@@ -43,13 +43,13 @@ export function installHarnesses(latest: boolean): string {
   return modules;
 }
 
-/** This Node if it is new enough for pi, else conda-forge's. Undefined if there is no micromamba to fetch that. */
-export function nodeForPi(): string | undefined {
-  if (Number.parseInt(process.versions.node, 10) >= PI_NODE_MAJOR) return process.execPath;
+/** This Node if it is new enough, else conda-forge's. Undefined if there is no micromamba to fetch that. */
+export function recentNode(): string | undefined {
+  if (Number.parseInt(process.versions.node, 10) >= RECENT_NODE_MAJOR) return process.execPath;
   const folder = `${CACHE}-node`;
   const node = join(folder, 'bin/node');
   if (!existsSync(node)) {
-    const args = ['create', '-y', '-p', folder, '-c', 'conda-forge', `nodejs=${PI_NODE_MAJOR}`];
+    const args = ['create', '-y', '-p', folder, '-c', 'conda-forge', `nodejs=${RECENT_NODE_MAJOR}`];
     execaSync('micromamba', args, { stdio: 'inherit', reject: false });
   }
   return existsSync(node) ? node : undefined;
