@@ -1,7 +1,6 @@
 import { parseDuration, parseSize, type Quantity } from '../settings/quantities.js';
 import { type Options, resolveSettings } from '../settings/settings.js';
 import { storeQuotaBytes } from '../store/limits.js';
-import { storeExists } from '../store/session-folder.js';
 import { applySweep, planStoreSweep, type Removal, summarize } from '../store/sweep.js';
 
 export interface SweepOptions extends Pick<Options, 'dir' | 'ttl' | 'maxStore' | 'env'> {
@@ -23,8 +22,7 @@ export async function sweep(options: SweepOptions = {}): Promise<SweepResult> {
   const settings = resolveSettings(options);
   const { olderThan, maxSize, dryRun = false } = options;
   const ttlMs = olderThan === undefined ? settings.ttlMs : parseDuration('olderThan', olderThan);
-  const givenBytes = maxSize === undefined ? undefined : parseSize('maxSize', maxSize);
-  const maxBytes = givenBytes ?? (storeExists(settings) ? storeQuotaBytes(settings) : undefined);
+  const maxBytes = maxSize === undefined ? storeQuotaBytes(settings) : parseSize('maxSize', maxSize);
   const plan = planStoreSweep(settings, { ttlMs, maxBytes });
   return { root: settings.root, dryRun, ...(dryRun ? summarize(plan) : applySweep(settings, plan)) };
 }

@@ -1,4 +1,5 @@
-import { statfsSync } from 'node:fs';
+import { existsSync, statfsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { MIN_MAX_FILE_BYTES } from '../settings/options.js';
 import type { Settings } from '../settings/settings.js';
 import { AUTOMATIC_TARGET_SHARE } from './retention.js';
@@ -6,7 +7,7 @@ import { AUTOMATIC_TARGET_SHARE } from './retention.js';
 const DEFAULT_QUOTA_BYTES = 8 * 1024 ** 3;
 const DEFAULT_FILESYSTEM_SHARE = 0.1;
 
-/** What automatic sweeps keep. The root must exist. */
+/** What automatic sweeps keep. */
 export function storeQuotaBytes({ root, maxStoreBytes }: Pick<Settings, 'root' | 'maxStoreBytes'>): number {
   return (
     maxStoreBytes ??
@@ -22,6 +23,8 @@ export function outputCapBytes(settings: Settings): number {
 }
 
 function filesystemBytes(path: string): { total: number; free: number } {
+  // A command such as `git clean` may have removed the store, which is made again when the run ends.
+  if (!existsSync(path) && dirname(path) !== path) return filesystemBytes(dirname(path));
   const { blocks, bavail, bsize } = statfsSync(path);
   // A filesystem without a size, such as ramfs, reports no blocks.
   if (blocks === 0) return { total: Number.POSITIVE_INFINITY, free: Number.POSITIVE_INFINITY };
