@@ -1,9 +1,7 @@
-import { spawn } from 'node:child_process';
-import { bestEffort, errorMessage, SpillError, type SpillErrorCode } from '../errors.js';
-import { packageFile } from '../package-files.js';
-import { hintText } from '../reply/hints.js';
+import { startOwner, unsavedError } from '../capture/background/start-owner.js';
+import { errorMessage, SpillError } from '../errors.js';
+import { carriedBudget, hintText } from '../reply/hints.js';
 import { type Options, resolveSettings } from '../settings/settings.js';
-import type { Pointer } from '../store/pointer.js';
 import { ensureSessionFolder } from '../store/private-files.js';
 import { noteLine } from '../text/format.js';
 import { argvOf, type Command } from './run.js';
@@ -23,13 +21,6 @@ export interface DetachedRun {
   text: string;
 }
 
-/** What the owner is sent on its standard input. It answers with one line on its standard output. */
-export interface OwnerRequest {
-  command: Command;
-  options: DetachOptions;
-}
-export type OwnerAnswer = { pointer: Pointer; call: string } | { code: SpillErrorCode; message: string };
-
 /**
  * Starts a command that outlives this process. A spill process of its own, the owner, saves its output and its status.
  * It resolves once the command has started, and rejects if nothing ran.
@@ -47,12 +38,12 @@ export async function detach(command: Command, options: DetachOptions = {}): Pro
   } catch (cause) {
     throw unsavedError(errorMessage(cause));
   }
-  const answer = await askOwner({ command, options: { ...options, env: settings.env } });
+  const answer = await startOwner({ command, options: { ...options, env: settings.env } });
   if ('code' in answer) throw new SpillError(answer.code, answer.message);
 
   const { pointer, call } = answer;
   const [wait, read, stop] = (['wait', 'read', 'stop'] as const).map((name) =>
-    hintText({ command: name }, pointer),
+    hintText({ command: name, options: name === 'stop' ? {} : carriedBudget(options, settings) }, pointer),
   );
   const text = [
     noteLine(`started ${call} in the background.`),
@@ -60,34 +51,4 @@ export async function detach(command: Command, options: DetachOptions = {}): Pro
   ].join('\n');
   return { state: 'running', session: settings.session, call, path: pointer.path, text };
 }
-
-export function unsavedError(cause: string): SpillError {
-  return new SpillError('STORE_FAILED', `a detached run needs the store, so nothing is running. ${cause}`);
-}
-
-async function askOwner(request: OwnerRequest): Promise<OwnerAnswer> {
-  const owner = spawn(process.execPath, [packageFile('bin/spill.js'), '--own-detached-run'], {
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
-    stdio: ['pipe', 'pipe', 'ignore'],
-    detached: true,
-    windowsHide: true,
-  });
-  let failure = 'it ended early';
-  owner.on('error', (error) => {
-    failure = error.message;
-  });
-  owner.stdin.on('error', () => {}).end(JSON.stringify(request));
-  // On Windows the owner cannot close its output, so the answer ends with its line.
-  let answer = '';
-  for await (const text of owner.stdout.setEncoding('utf8')) {
-    answer += text;
-    if (answer.endsWith('\n')) break;
-  }
-  owner.unref();
-  return (
-    bestEffort(() => JSON.parse(answer)) ?? {
-      code: 'COMMAND_NOT_EXECUTABLE',
-      message: `the spill that would own the run did not start (${failure}). \`spill doctor\` checks the installation.`,
-    }
-  );
-}
+export { type OwnerAnswer, type OwnerRequest, unsavedError } from '../capture/background/start-owner.js';

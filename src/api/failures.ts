@@ -4,8 +4,7 @@ import { type FrameOptions, OutputFrame } from '../read/output-frame.js';
 import { parseCount, type Quantity } from '../settings/quantities.js';
 import { resolveSettings } from '../settings/settings.js';
 import { openRef } from '../store/stored-output.js';
-import { isBinary } from '../text/binary.js';
-import { type StoredReply, storedFields } from './stored-reply.js';
+import { type StoredReply, storedReply } from './stored-reply.js';
 
 export interface FailuresOptions extends FrameOptions {
   /** Passes over this many failures. */
@@ -24,7 +23,7 @@ export async function failures(ref?: string, options: FailuresOptions = {}): Pro
     const findings = findingsOf(output.view, output.record);
     const all = findings.failures.map((failure) => publicFailure(failure, frame.view));
     const page = listFailures(all, findings.failureCount, skip, frame);
-    return { ...storedFields(output), binary: isBinary(output.view.source), notes: frame.notes, ...page };
+    return { ...storedReply(output, frame), ...page };
   } finally {
     output.close();
   }

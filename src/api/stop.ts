@@ -1,17 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { killTreeOnWindows } from '../capture/process-tree.js';
+import { backgroundRuns, resolveRun } from '../capture/background/find-run.js';
+import { stopRun } from '../capture/background/stop-run.js';
 import { recordFields } from '../capture/reply.js';
-import { errorCode, errorMessage, SpillError } from '../errors.js';
 import { describeOutcome, type Outcome } from '../outcome.js';
 import { GrowingOutput } from '../read/growing-output.js';
 import { OutputFrame } from '../read/output-frame.js';
 import { type Options, resolveSettings } from '../settings/settings.js';
-import { idOf, SIDECAR_SUFFIX } from '../store/layout.js';
-import { isOwnerHere } from '../store/owner.js';
-import { fileStats } from '../store/session-folder.js';
-import type { StoredOutput } from '../store/stored-output.js';
+import { idOf } from '../store/layout.js';
 import { noteLine, oneLine } from '../text/format.js';
-import { backgroundRuns, resolveRun } from './background-run.js';
 
 export interface StopResult extends Outcome {
   /** False if the run had ended already. */
@@ -22,13 +17,6 @@ export interface StopResult extends Outcome {
   text: string;
 }
 
-/** After Ctrl-Z, a process acts on no signal until it runs again. */
-const ENDING_SIGNALS = ['SIGTERM', 'SIGCONT'];
-/** The owner gives the command 5 s between TERM and KILL. */
-const GIVE_UP_AFTER_MS = 20_000;
-const TIDYING_MS = 3000;
-const LOOK_AGAIN_MS = 10;
-
 /** Ends a run's command and its descendants, and resolves once they have gone. With no ref, the latest background run. */
 export async function stop(ref?: string, options: Options = {}): Promise<StopResult> {
   const settings = resolveSettings(options);
@@ -36,13 +24,9 @@ export async function stop(ref?: string, options: Options = {}): Promise<StopRes
   const id = idOf(location.file);
   const growing = new GrowingOutput(location, settings);
   try {
-    const stopped = growing.isRunning() && askToEnd(id, growing);
-    for (const deadlineMs = performance.now() + GIVE_UP_AFTER_MS; growing.isRunning(); await growing.change())
-      if (performance.now() > deadlineMs) throw cannotStop(id, 'it was told to end, and has not. Try again.');
-
+    const stopped = await stopRun(id, growing);
     const output = growing.soFar();
     const { record, saved } = output;
-    await ownerGone(output);
     const name = record.command ? `${id} (${oneLine(record.command, 60)})` : id;
     const other = ref === undefined && backgroundRuns(settings).find((run) => run.record.state === 'running');
     const notes = [
@@ -59,44 +43,4 @@ export async function stop(ref?: string, options: Options = {}): Promise<StopRes
   } finally {
     growing.close();
   }
-}
-
-/** Only the owner knows the command's processes, so it alone is signalled. False if the run has just ended. */
-function askToEnd(id: string, growing: GrowingOutput): boolean {
-  const output = growing.soFar();
-  const { owner } = output.record;
-  if (!owner?.role)
-    throw cannotStop(
-      id,
-      'it belongs to a program that uses spill as a library, or to an older spill. End it there.',
-    );
-  if (!hasOwnerHere(output)) {
-    if (!growing.isRunning()) return false;
-    throw cannotStop(id, 'it runs in another sandbox or on another host. Run `spill stop` there.');
-  }
-  try {
-    // Windows has no signals, so there the owner is ended with the rest, and the run reads as interrupted.
-    if (process.platform === 'win32') killTreeOnWindows(owner.pid);
-    else for (const signal of ENDING_SIGNALS) process.kill(owner.pid, signal);
-  } catch (error) {
-    if (errorCode(error) !== 'ESRCH')
-      throw cannotStop(id, `${errorMessage(error)}. Try it as the run's user.`);
-  }
-  return true;
-}
-
-/** A detached run's owner tidies the store just after the run has ended, and the caller may be about to remove it. */
-async function ownerGone(output: StoredOutput): Promise<void> {
-  if (output.record.owner?.role !== 'detached') return;
-  const deadlineMs = performance.now() + TIDYING_MS;
-  while (hasOwnerHere(output) && performance.now() < deadlineMs) await sleep(LOOK_AGAIN_MS);
-}
-
-function hasOwnerHere({ record: { owner }, location }: StoredOutput): boolean {
-  const heartbeatAtMs = fileStats(location.folder.pathOf(location.file) + SIDECAR_SUFFIX)?.mtimeMs ?? 0;
-  return owner !== undefined && isOwnerHere(owner, heartbeatAtMs);
-}
-
-function cannotStop(id: string, reason: string): SpillError {
-  return new SpillError('CANNOT_STOP', `${id} cannot be stopped: ${reason}`);
 }

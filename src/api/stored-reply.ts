@@ -1,6 +1,8 @@
 import { recordFields } from '../capture/reply.js';
 import type { Outcome } from '../outcome.js';
+import type { OutputFrame } from '../read/output-frame.js';
 import type { StoredOutput } from '../store/stored-output.js';
+import { isBinary } from '../text/binary.js';
 import type { Provenance } from '../trust/provenance.js';
 
 /** What every answer from a stored output holds. */
@@ -33,4 +35,11 @@ export function storedFields({
     totalLines: view.lineCount,
     totalBytes: view.source.size,
   };
+}
+
+export function storedReply(
+  output: StoredOutput,
+  { notes }: OutputFrame,
+): Omit<StoredReply, 'text' | 'next'> {
+  return { ...storedFields(output), binary: isBinary(output.view.source), notes };
 }

@@ -1,17 +1,16 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { resolveRun } from '../capture/background/find-run.js';
 import { excerptReply, type Reply } from '../capture/reply.js';
-import { asBasicPatterns } from '../grep/basic-pattern.js';
-import { checkPatterns, type PatternOptions, toExpression } from '../grep/pattern.js';
-import { Search } from '../grep/search.js';
+import { LineFinder } from '../grep/line-finder.js';
+import { checkPatterns, type PatternOptions } from '../grep/pattern.js';
 import { finishedLines, GrowingOutput } from '../read/growing-output.js';
 import { type FrameOptions, OutputFrame } from '../read/output-frame.js';
 import { parseFirstLine } from '../read/range.js';
+import { matchPage, timeoutPage, type WaitPage } from '../read/wait-pages.js';
 import { parseDuration, type Quantity } from '../settings/quantities.js';
 import { resolveSettings, type Settings } from '../settings/settings.js';
 import type { StoredOutput } from '../store/stored-output.js';
 import { oneLine } from '../text/format.js';
-import { resolveRun } from './background-run.js';
-import { matchReply, timeoutReply, type WaitProgress } from './wait-replies.js';
+import { type StoredReply, storedReply } from './stored-reply.js';
 
 export interface WaitOptions extends FrameOptions, Pick<PatternOptions, 'ignoreCase' | 'fixedStrings'> {
   /** Returns at the first line that matches, as `grep` matches. */
@@ -24,12 +23,10 @@ export interface WaitOptions extends FrameOptions, Pick<PatternOptions, 'ignoreC
   signal?: AbortSignal;
 }
 
-export type WaitResult = (Reply & { reason: 'ended' }) | WaitProgress;
+/** What `wait` gives when it returns before it has seen the run end. `next` waits for what comes after. */
+export interface WaitProgress extends StoredReply, WaitPage {}
 
-/** A line without its LF may be a prompt, or half of a line. It counts once nothing has been added for this long. */
-const UNFINISHED_LINE_MS = 40;
-/** Each search starts ripgrep, so a command that never pauses is searched only this often. */
-const SEARCH_EVERY_MS = 50;
+export type WaitResult = (Reply & { reason: 'ended' }) | WaitProgress;
 
 /** Waits until a run ends, a line of it matches, or the time is up. With no ref, for the latest background run. */
 export async function wait(ref?: string, options: WaitOptions = {}): Promise<WaitResult> {
@@ -38,71 +35,28 @@ export async function wait(ref?: string, options: WaitOptions = {}): Promise<Wai
   const deadlineMs = performance.now() + timeoutMs;
   const offset = parseFirstLine(options.offset);
   const patterns = options.for === undefined ? undefined : checkPatterns(options.for);
-  const finder = patterns && new LineFinder(expressionOf(patterns, options), offset);
+  const finder = patterns && new LineFinder(patterns, options, offset);
   const growing = new GrowingOutput(resolveRun(ref, settings), settings);
   try {
     const firstNewLine = options.offset === undefined ? finishedLines(growing.soFar().view) + 1 : offset;
-    const reply = () => {
+    const progress = (pageOf: typeof matchPage, line: number): WaitProgress => {
       const output = growing.scanned();
-      return { output, frame: new OutputFrame(output, settings, options), patterns, options };
+      const frame = new OutputFrame(output, settings, options);
+      const request = { ...options, patterns, isRunning: output.record.state === 'running' };
+      return { ...storedReply(output, frame), ...pageOf(frame, request, line) };
     };
     for (;;) {
       const isRunning = growing.isRunning();
       const isLate = performance.now() >= deadlineMs;
       const line = await finder?.look(growing.soFar(), !isRunning || isLate);
-      if (line !== undefined) return matchReply(reply(), line);
+      if (line !== undefined) return progress(matchPage, line);
       if (!isRunning) return endedReply(growing.soFar(), settings, patterns, options);
-      if (isLate) return timeoutReply(reply(), firstNewLine);
-      const limitMs = finder?.hasUnfinishedLine ? UNFINISHED_LINE_MS : deadlineMs - performance.now();
-      await growing.change(limitMs, options.signal);
+      if (isLate) return progress(timeoutPage, firstNewLine);
+      await growing.change(finder?.dueInMs ?? deadlineMs - performance.now(), options.signal);
       await finder?.rest();
     }
   } finally {
     growing.close();
-  }
-}
-
-/** `ready\|error` is plain grep's way to say either. Taken only for a bar, it would wait for ever. */
-function expressionOf(patterns: string[], options: WaitOptions): string {
-  const fromHabit = patterns.filter((pattern) => /\S\\\|\S/.test(pattern));
-  return toExpression([...patterns, ...(asBasicPatterns(fromHabit, options) ?? [])], options);
-}
-
-/** Searches each line of a growing output once. */
-class LineFinder {
-  /** An unfinished line is waiting for its turn. */
-  hasUnfinishedLine = false;
-  private readonly expression: string;
-  private fromLine: number;
-  private searched = { bytes: -1, atMs: 0 };
-
-  constructor(expression: string, fromLine: number) {
-    this.expression = expression;
-    this.fromLine = fromLine;
-  }
-
-  async rest(): Promise<void> {
-    const leftMs = this.searched.atMs + SEARCH_EVERY_MS - performance.now();
-    if (leftMs > 0) await sleep(leftMs);
-  }
-
-  /** The first look runs even on an empty output, so that a bad pattern is reported at once. */
-  async look(output: StoredOutput, isLastLook: boolean): Promise<number | undefined> {
-    const { view } = output;
-    const hasGrown = view.source.size !== this.searched.bytes;
-    if (!hasGrown && !this.hasUnfinishedLine) return undefined;
-    if (hasGrown) this.searched = { bytes: view.source.size, atMs: performance.now() };
-    const isSettled =
-      isLastLook || (!hasGrown && performance.now() - this.searched.atMs >= UNFINISHED_LINE_MS);
-    const { expression, fromLine } = this;
-    const [line] = hasGrown
-      ? await new Search(output, { expression, fromLine, invert: false }).firstLines(1)
-      : [view.lineCount];
-    const finished = finishedLines(view);
-    if (line !== undefined && (line <= finished || isSettled)) return line;
-    this.hasUnfinishedLine = line !== undefined;
-    this.fromLine = Math.max(fromLine, finished + 1);
-    return undefined;
   }
 }
 

@@ -2,8 +2,7 @@
 import { describeStatus } from '../outcome.js';
 import { Frame, render, type Surround } from '../reply/frame.js';
 import { carriedBudget, type Hint, type HintOptions, hintText } from '../reply/hints.js';
-import type { Palette } from '../reply/palette.js';
-import { PLAIN } from '../reply/palette.js';
+import { type Palette, PLAIN } from '../reply/palette.js';
 import type { Room } from '../reply/room.js';
 import type { Options, Settings } from '../settings/settings.js';
 import { idOf } from '../store/layout.js';
@@ -11,6 +10,7 @@ import type { StoredOutput } from '../store/stored-output.js';
 import { formatAge, noteLine, oneLine } from '../text/format.js';
 import { carriageReturnNote } from '../text/redraws.js';
 import type { View } from '../text/view.js';
+import { numbered } from './page.js';
 
 const COMMAND_LENGTH = 60;
 
@@ -40,6 +40,11 @@ export class OutputFrame extends Frame {
   /** A hint for this output and budget. */
   command(hint: Hint): string {
     return hintText({ ...hint, options: { ...hint.options, ...this.budgetOption } }, this.output.saved);
+  }
+
+  /** Consecutive lines, each after its number. */
+  numbered(firstLine: number, lines: string[]): string[] {
+    return lines.map((text, at) => numbered(this.palette.lineNumber(String(firstLine + at)), text));
   }
 
   roomBetween(widestSummary: string, widestFooter: string[]): Room {

@@ -243,3 +243,26 @@ test.each(['wait', 'stop', 'read --follow'])('%s refuses the run that it is a pa
   ]);
   expect([exitCode, stderr]).toEqual([2, expect.stringContaining('is a part of')]);
 });
+
+test('a run keeps its output and status if its store is deleted before it prints', async () => {
+  const { box, place, path, release } = await detached('cat go; rm -r "$SPILL_DIR"; echo done; exit 3');
+  const waiting = wait(path, place);
+
+  await release();
+
+  expect(await waiting).toMatchObject({ reason: 'ended', exitCode: 3, path });
+  expect((await box.spill(['read', '--raw'])).stdout).toBe('done\n');
+});
+
+test('a wait that times out does not print binary output', async () => {
+  const { place, path } = await detached('head -c 9000 /dev/urandom; echo; echo ready; cat go');
+  await wait(path, { ...place, for: '^ready$' });
+
+  expect(await wait(path, { ...place, offset: 1, timeout: 0 })).toMatchObject({ binary: true, lines: [] });
+});
+
+test("the hints of a detached run carry the caller's budget", async () => {
+  const { text } = await detached('true', { budget: 300 });
+
+  expect(text).toMatch(/`spill wait \w+ --budget 300`.*`spill stop \w+`/);
+});

@@ -1,7 +1,7 @@
-import { everyMatch } from '../../api/every-match.js';
 import { grep } from '../../api/grep.js';
 import { SpillError } from '../../errors.js';
 import { BASIC_NOTE } from '../../grep/basic-pattern.js';
+import { everyMatch } from '../../grep/every-match.js';
 import { isLatest } from '../../store/refs.js';
 import { noteLine } from '../../text/format.js';
 import { stdoutPalette } from '../colour.js';

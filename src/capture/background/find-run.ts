@@ -1,14 +1,16 @@
-import { listProcesses, withDescendants } from '../capture/process-tree.js';
-import { SpillError } from '../errors.js';
-import type { Settings } from '../settings/settings.js';
-import { storeCommand } from '../store/hints.js';
-import { readJournal } from '../store/journal.js';
-import { idOf } from '../store/layout.js';
-import { isReadable, type OutputLocation } from '../store/location.js';
-import { isOwnerHere, type Owner } from '../store/owner.js';
-import { resolveRef } from '../store/refs.js';
-import { openSession } from '../store/session-folder.js';
-import { type OutputRecord, readSidecar } from '../store/sidecar.js';
+// Runs that go on while other commands come and go. Each has an *owner*, the spill process that saves its output.
+
+import { SpillError } from '../../errors.js';
+import type { Settings } from '../../settings/settings.js';
+import { storeCommand } from '../../store/hints.js';
+import { readJournal } from '../../store/journal.js';
+import { idOf } from '../../store/layout.js';
+import { isReadable, type OutputLocation } from '../../store/location.js';
+import { isOwnerHere, type Owner } from '../../store/owner.js';
+import { resolveRef } from '../../store/refs.js';
+import { openSession } from '../../store/session-folder.js';
+import { type OutputRecord, readSidecar } from '../../store/sidecar.js';
+import { listProcesses, withDescendants } from '../process-tree.js';
 
 /** Of a session's saved runs. Each costs the reading of its record. */
 const MAX_RUNS_SEARCHED = 200;

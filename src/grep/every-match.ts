@@ -1,11 +1,10 @@
-import { answerSearch } from '../grep/answer-search.js';
-import { parseRequest } from '../grep/request.js';
-import { OutputFrame } from '../read/output-frame.js';
+import { type FrameOptions, OutputFrame } from '../read/output-frame.js';
 import { asText, closingText, openingText } from '../read/streamed-frame.js';
 import type { Hint, HintOptions } from '../reply/hints.js';
 import { resolveSettings } from '../settings/settings.js';
 import { openRef } from '../store/stored-output.js';
-import type { GrepOptions } from './grep.js';
+import { answerSearch } from './answer-search.js';
+import { parseRequest, type SearchOptions } from './request.js';
 
 /** A page's memory grows with its budget, and each page starts ripgrep again. */
 const PAGE_TOKENS = 20_000;
@@ -30,7 +29,7 @@ class BodyFrame extends OutputFrame {
 export async function* everyMatch(
   patterns: string[],
   ref: string,
-  options: GrepOptions,
+  options: FrameOptions & SearchOptions,
 ): AsyncGenerator<{ text: string }> {
   const settings = resolveSettings({ ...options, budget: PAGE_TOKENS });
   const output = openRef(ref, settings);
