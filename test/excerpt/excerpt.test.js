@@ -124,3 +124,23 @@ describe('awkward output', () => {
     );
   });
 });
+
+test.each([0, 1])('an output that ends with %i gives the same lines whatever its id', async (exitCode) => {
+  const box = sandbox();
+  const word = (n) => (n * 7919).toString(36).replace(/\d/g, (digit) => 'aeiouyhrst'[digit]);
+  const log = Array.from({ length: 3000 }, (_, n) =>
+    n % 40 ? `step ${word(n)} took ${n}ms` : `src/${word(n)}.c:${n}: error: ${word(n * 3)} ${word(n * 7)}`,
+  );
+  box.write('log', `${log.join('\n')}\n`);
+
+  const shown = await Promise.all(
+    ['a', 'zq9xw7', '111111', 'a-longer-id'].map(async (id) => {
+      const options = ['--json', '--call', id, '--session', `s${id}`];
+      const { stdout } = await box.spill([...options, '-c', `cat log; exit ${exitCode}`]);
+      return JSON.parse(stdout).parts.map(({ kind, first, last }) => `${kind} ${first}-${last}`);
+    }),
+  );
+
+  expect(shown[0].length).toBeGreaterThan(1);
+  for (const parts of shown) expect(parts).toEqual(shown[0]);
+});
