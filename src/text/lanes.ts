@@ -1,4 +1,4 @@
-import { readBytes } from './source.js';
+import { type ByteSource, readBytes } from './source.js';
 import type { View } from './view.js';
 
 /**
@@ -53,6 +53,8 @@ const TASKS: Style[] = [
   { pattern: /[a-z][\w.-]* +\|/, signs: ['Attaching to '] },
   // BuildKit: `#21 10.86 `, a step and its clock.
   { pattern: /#\d+ \d+\.\d+/ },
+  // It repeats the end of a step that failed with the clock alone.
+  { pattern: /\d+\.\d{1,3}/, signs: ['did not complete successfully'] },
 ];
 
 /** `gh run view --log` puts a job and a step before each timestamp. Cleaned, its lines look like any table's. */
@@ -62,15 +64,18 @@ const GH = { raw: /\t(?:\xef\xbb\xbf)?\d{4}-[\d-]{5}T[\d:]{8}\.\d{7}Z/, pattern:
 const CLOCK =
   /\[\d{4}-[\d-]{5}T[\d:.]+Z\]|\d{4}-[\d-]{5}T[\d:.]+Z|\[\d\d:\d\d:\d\d\]|\d\d:\d\d:\d\d |[A-Z][a-z]{2} \d\d \d\d:\d\d:\d\d/;
 
+/** Stands for the clock in the name of the lane in which BuildKit repeats a step's last lines. */
+export const REPLAY = '#again';
+
 const SAMPLE_BYTES = 16 * 1024;
 /** No prefix is longer, and no pattern is let loose on more. */
 const MAX_PREFIX_LENGTH = 300;
 
-const known = new WeakMap<View, Lanes>();
+const known = new WeakMap<ByteSource, Lanes>();
 
 export function lanesOf(view: View): Lanes {
-  const lanes = known.get(view) ?? lanesFrom(sampleOf(view));
-  known.set(view, lanes);
+  const lanes = known.get(view.source) ?? lanesFrom(sampleOf(view));
+  known.set(view.source, lanes);
   return lanes;
 }
 
@@ -98,7 +103,7 @@ function lanesFrom(sample: string): Lanes {
       const [whole, jobAndStep = '', clock, task = ''] = match(text);
       if (whole === '') return '';
       // BuildKit's clock is no part of its step's name.
-      const name = task.startsWith('#') ? task.replace(/ \S+/, '') : task;
+      const name = task.startsWith('#') ? task.replace(/ \S+/, '') : task.replace(/^\d+\.\d+/, REPLAY);
       return `${jobAndStep.trimEnd()}${clock ? '@' : ''}${name.trimEnd()}`;
     },
   };

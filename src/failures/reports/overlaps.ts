@@ -1,3 +1,4 @@
+import { REPLAY } from '../../text/lanes.js';
 import type { ReportedFailure } from '../formats/format.js';
 import { holds, mergeRanges } from './ranges.js';
 import type { Reading } from './reading.js';
@@ -33,12 +34,15 @@ export function settleClaims(readings: Reading[]): Claim[] {
   });
 }
 
-/** `jest --json` prints its usual report too. The second telling is explained, and adds no failures. */
+/** `jest --json` prints its usual report too, and BuildKit the end of a step. The second telling is explained, and adds no failures. */
 export function withoutRestated(readings: Reading[]): Reading[] {
   const whole = new Set(
     readings.flatMap(({ format, lane, totals }) => (totals.length > 0 ? `${format.name} ${lane}` : [])),
   );
+  const isReplay = ({ lane }: Reading) => lane.includes(REPLAY);
+  const hasOriginal = readings.some((reading) => reading.lane.includes('#') && !isReplay(reading));
   return readings.map((reading) =>
+    (hasOriginal && isReplay(reading)) ||
     reading.format.restates?.some((name) => whole.has(`${name} ${reading.lane}`))
       ? { ...reading, failures: [], totals: [], isCountBorneOut: true }
       : reading,
