@@ -1,8 +1,9 @@
 // The excerpt of a CI run: which jobs failed, in which step, and why.
 import type { Job } from '../failures/ci/job.js';
-import type { JudgedJob } from '../failures/ci/run.js';
+import { isTroubled, type JudgedJob, likenessOf } from '../failures/ci/run.js';
 import { addCost, type Cost, NO_COST } from '../reply/cost.js';
 import { formatCount, oneLine, pluralize } from '../text/format.js';
+import type { View } from '../text/view.js';
 import type { Choice } from './choose.js';
 import { addFailures, type FailingOptions } from './failing/failing.js';
 import { lineAllowanceOf } from './head-and-tail.js';
@@ -47,7 +48,7 @@ export function addRun(
   jobs: JudgedJob[],
   { outcome, history = {} }: Pick<Choice, 'outcome' | 'history'>,
 ): number | undefined {
-  const groups = groupAlike(jobs);
+  const groups = groupAlike(jobs, selection.view);
   const rosterLimit = addCost(selection.spent, selection.room, jobs.length > 1 ? ROSTER_SHARE : 1);
   const unlisted = groups
     .filter((group) => !selection.addRemark(0, rosterRow(group, jobs.length > 1), rosterLimit))
@@ -56,10 +57,7 @@ export function addRun(
     selection.addRemark(0, `and ${pluralize(unlisted.length, 'more job')}; raise --budget to list them`);
 
   const examples = groups.map((group) => group[0] as JudgedJob);
-  const troubled = examples.filter(
-    ({ status, scenes }) =>
-      status === 'failed' || scenes.some(({ findings }) => findings.failures.length > 0),
-  );
+  const troubled = examples.filter(isTroubled);
   const causes = troubled.slice(0, MAX_CAUSES);
   // A small budget is all for the cause, and so is the reply to a command that itself failed.
   const isTriage = selection.room.tokens > SPARE_TOKENS && (jobs.length > 1 || !outcome.exitCode);
@@ -90,23 +88,22 @@ function addCause(
   history: FailingOptions,
 ): number | undefined {
   return scenes
-    .map(({ step, reports, ...range }, at) => {
+    .map(({ step, reports, first, last }, at) => {
       // What one step leaves unspent goes to the next.
       const share = 1 / (scenes.length - at);
       const own = addCost(selection.spent, addCost(limit, selection.spent, -1), share);
       for (const line of step?.verdicts.slice(-2) ?? []) selection.add(line, lineAllowanceOf(selection), own);
-      return addFailures(selection, reports, { ...history, range, limit: own });
+      return addFailures(selection, reports, { ...history, range: { first, last }, limit: own });
     })
     .at(0);
 }
 
 /** The worst first, and within a status the largest group. A log that shows no trouble is like any other of its status. */
-function groupAlike(jobs: JudgedJob[]): JudgedJob[][] {
+function groupAlike(jobs: JudgedJob[], view: View): JudgedJob[][] {
+  const mayDiffer = jobs.filter(isTroubled).length > 1;
   const groups = new Map<string, JudgedJob[]>();
   for (const job of jobs) {
-    const isTroubled =
-      job.status === 'failed' || job.scenes.some(({ findings }) => findings.failures.length > 0);
-    const key = isTroubled ? job.likeness : job.status;
+    const key = mayDiffer && isTroubled(job) ? likenessOf(job, view) : `${job.status} ${isTroubled(job)}`;
     if (!groups.get(key)?.push(job)) groups.set(key, [job]);
   }
   const rank = ([job]: JudgedJob[]) => ORDER.indexOf((job as JudgedJob).status);

@@ -46,6 +46,8 @@ export interface Findings {
   failures: ExplainedFailure[];
   /** Null unless the tools' own totals, or a report that is plainly whole, bear it out. */
   failureCount: number | null;
+  /** True if a limit kept some of the output's reports from being read. */
+  isPartial?: boolean;
   /** The lines on which tools give their totals. */
   totals: number[];
   /**

@@ -108,6 +108,7 @@ class LogReader {
   private withoutGhPrefix(text: string, line: number): string {
     if (this.prefix.text !== '' && text.startsWith(this.prefix.text))
       return text.slice(this.prefix.text.length);
+    if (!text.includes('\t')) return text;
     const [prefix, job, step] = GH_PREFIX.exec(detached(text.slice(0, 2 * NAME_BYTES))) ?? [];
     if (prefix === undefined || job === undefined) return text;
     if (job !== this.job.name) this.startJob(line, job);

@@ -11,14 +11,12 @@ export interface Scene extends LineRange {
   /** Absent for a job that is not known to have failed. */
   step?: FailedStep;
   reports: Findings;
-  /** The reports' failures, or else the general reader's. */
-  findings: Findings;
+  /** The reports' failures, or else the general reader's, which are read only when asked for. */
+  findings(): Findings;
 }
 
 export interface JudgedJob extends Job {
   scenes: Scene[];
-  /** The same for jobs that failed in the same way. */
-  likeness: string;
 }
 
 const MAX_SCENES = 3;
@@ -33,20 +31,28 @@ const LINE_BYTES = 400;
 export function judgeJob(job: Job, view: View): JudgedJob {
   const read = (range: LineRange & { step?: FailedStep }): Scene => {
     const reports = readReports(view, range);
-    return { ...range, reports, findings: readFailures(view, range, reports) };
+    let findings: Findings | undefined;
+    return { ...range, reports, findings: () => (findings ??= readFailures(view, range, reports)) };
   };
   const scenes = rangesOf(job).map((range) => {
     const scene = read(range);
     const { step } = scene;
-    if (!step?.previous || scene.findings.failures.length > 0 || !TIDYING.test(step.name ?? '')) return scene;
+    if (!step?.previous || !TIDYING.test(step.name ?? '') || hasFailures(scene)) return scene;
     const earlier = read({ ...step.previous, step: { ...step, ...step.previous } });
-    return earlier.findings.failures.length > 0 ? earlier : scene;
+    return hasFailures(earlier) ? earlier : scene;
   });
-  return {
-    ...job,
-    scenes,
-    likeness: [job.status, ...scenes.map((scene) => likenessOf(scene, view))].join('\n'),
-  };
+  return { ...job, scenes };
+}
+
+const hasFailures = (scene: Scene) => scene.findings().failures.length > 0;
+
+export function isTroubled({ status, scenes }: JudgedJob): boolean {
+  return status === 'failed' || scenes.some(hasFailures);
+}
+
+/** The same for jobs that failed in the same way. */
+export function likenessOf({ status, scenes }: JudgedJob, view: View): string {
+  return [status, ...scenes.map((scene) => likenessOfScene(scene, view))].join('\n');
 }
 
 function rangesOf({
@@ -70,11 +76,11 @@ function rangesOf({
   });
 }
 
-function likenessOf({ findings, first, last, step }: Scene, view: View): string {
+function likenessOfScene({ findings, first, last, step }: Scene, view: View): string {
   // Without gh's job and step, and without the folder, which differs between platforms.
   const plain = (text: string) =>
     stableText(text.replace(/^[^\t]*\t[^\t]*\t/, '').replace(/\S*[/\\]/g, ''), true);
-  const failures = findings.failures.map(
+  const failures = findings().failures.map(
     ({ name, message }) => `${plain(name ?? '')}: ${plain(message ?? '')}`,
   );
   const lastLines = () =>
@@ -86,7 +92,8 @@ function likenessOf({ findings, first, last, step }: Scene, view: View): string 
 
 /** The failures of a whole run. `which` chooses between a scene's reports and all that was found in it. */
 export function findingsOfRun(jobs: JudgedJob[], which: 'reports' | 'findings'): Findings {
-  const all = jobs.flatMap(({ scenes }) => scenes.map((scene) => scene[which]));
+  const read = (scene: Scene) => (which === 'reports' ? scene.reports : scene.findings());
+  const all = jobs.flatMap(({ scenes }) => scenes.map(read));
   const failures = all.flatMap((findings) => findings.failures);
   const kinds =
     all.length > 1 ? numberKinds(failures.map(({ message }) => kindOfMessage(message ?? ''))) : undefined;
@@ -95,12 +102,13 @@ export function findingsOfRun(jobs: JudgedJob[], which: 'reports' | 'findings'):
       status === 'passed' ||
       (status === 'failed' &&
         failedSteps.length === scenes.length &&
-        scenes.every((scene) => scene[which].failureCount)) ||
-      (status === 'unknown' && scenes.every((scene) => scene[which].failureCount !== null)),
+        scenes.every((scene) => read(scene).failureCount)) ||
+      (status === 'unknown' && scenes.every((scene) => read(scene).failureCount !== null)),
   );
   return {
     failures: failures.map((failure, at) => ({ ...failure, kind: kinds?.[at] ?? failure.kind })),
     failureCount: isCounted ? failures.length : null,
+    isPartial: all.some(({ isPartial }) => isPartial),
     totals: all.flatMap(({ totals }) => totals),
     explained: all.flatMap(({ explained }) => explained),
   };
