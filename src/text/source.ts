@@ -40,7 +40,7 @@ export interface Block {
   offset: number;
 }
 
-const BLOCK_BYTES = 256 * 1024;
+export const BLOCK_BYTES = 256 * 1024;
 
 export interface BlockSizes {
   usualBytes: number;

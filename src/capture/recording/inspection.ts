@@ -1,31 +1,22 @@
-import { bestEffort } from '../../errors.js';
 import type { Settings } from '../../settings/settings.js';
 import type { OutputRecord } from '../../store/sidecar.js';
-import { MAX_COUNTED_BYTES, ShapeCounter } from '../../text/shapes/counter.js';
-import { shapesOf } from '../../text/shapes/shapes.js';
+import { resumeCounting } from '../../text/shapes/shapes.js';
 import { bufferSource, readBytes } from '../../text/source.js';
 import { View } from '../../text/view.js';
 import { InstructionScan } from '../../trust/scan.js';
 import { MaskedSource } from '../../trust/secrets/masked-source.js';
 import { watchForSecrets } from '../../trust/secrets/secrets.js';
 import type { SecretWatcher } from '../../trust/secrets/watcher.js';
+import { ReadAhead } from './read-ahead.js';
 
-// Short turns with pauses between, so that a command is never kept waiting on its pipe for long.
-const PAUSE_MS = 10;
-const TURN_MS = 5;
-const SHAPES_STEP_BYTES = 256 * 1024;
-
-/** What is learnt of an output while it arrives, so that little is left to do when it ends: secrets, the scan, shapes. */
+/** What is learnt of an output as it arrives: its secrets, whether it holds instructions, and its shapes. */
 export class Inspection {
   /** The record of an output that is just starting, with its command masked. */
   readonly openingRecord: OutputRecord;
   /** It must be given every chunk. The rest reads the saved file when there is time. */
   readonly secrets: SecretWatcher;
   private readonly settings: Settings;
-  private scan: InstructionScan | undefined;
-  private shapes: ShapeCounter | undefined;
-  private block: Buffer | undefined;
-  private timer: NodeJS.Timeout | undefined;
+  private ahead: ReadAhead | undefined;
 
   constructor(settings: Settings, label: string | undefined) {
     const { provenance, cwd, env } = settings;
@@ -43,19 +34,13 @@ export class Inspection {
     };
   }
 
-  /** Reads on in a moment. `savedSoFar` gives nothing once the file is lost or has reached its cap. */
   readAheadSoon(savedSoFar: () => View | undefined): void {
-    this.timer ??= setTimeout(() => {
-      this.timer = undefined;
-      const view = savedSoFar();
-      // What cannot be read now is read again at the end, where a failure can be reported.
-      const isBehind = view && bestEffort(() => this.readAhead(view, Date.now() + TURN_MS));
-      if (isBehind) this.readAheadSoon(savedSoFar);
-    }, PAUSE_MS);
+    this.ahead ??= new ReadAhead(this.settings, savedSoFar);
+    this.ahead.continueSoon();
   }
 
   stop(): void {
-    clearTimeout(this.timer);
+    this.ahead?.stop();
   }
 
   masked(bytes: Buffer): Buffer {
@@ -72,32 +57,14 @@ export class Inspection {
     { cutAtByte, isPartial }: { cutAtByte?: number; isPartial?: boolean },
   ): { view: View; record: OutputRecord } {
     if (cutAtByte !== undefined) this.secrets.watchFrom(whole.source, cutAtByte);
-    const holds = (bytesRead = 0) => bytesRead <= (cutAtByte ?? whole.source.size);
-    const scan = (holds(this.scan?.scannedBytes) && this.scan) || this.newScan();
+    const holds = (bytesRead: number) => bytesRead <= (cutAtByte ?? whole.source.size);
+    const { ahead, settings } = this;
+    const scan =
+      ahead && holds(ahead.scan.scannedBytes)
+        ? ahead.scan
+        : new InstructionScan(settings.provenance, settings.scanBudgetMs);
     const view = new View(new MaskedSource(whole.source, this.secrets.known), whole.index);
-    if (this.shapes && holds(this.shapes.bytes)) shapesOf(view, this.shapes);
+    if (ahead && holds(ahead.shapes.bytes)) resumeCounting(view, ahead.shapes);
     return { view, record: { ...ended, ...scan.finish(whole, isPartial), secrets: this.secrets.places } };
-  }
-
-  /** True if time ran out first. */
-  private readAhead(view: View, deadline: number): boolean {
-    this.scan ??= this.newScan();
-    while (Date.now() < deadline) {
-      const hasCounted = this.settings.headPercent === undefined && this.countMoreShapes(view);
-      if (!this.scan.advance(view) && !hasCounted) return false;
-    }
-    return true;
-  }
-
-  private countMoreShapes({ source }: View): boolean {
-    this.shapes ??= new ShapeCounter();
-    if (this.shapes.bytes >= Math.min(source.size, MAX_COUNTED_BYTES)) return false;
-    this.block ??= Buffer.allocUnsafeSlow(SHAPES_STEP_BYTES);
-    this.shapes.push(this.block.subarray(0, source.readInto(this.block, this.shapes.bytes)));
-    return true;
-  }
-
-  private newScan(): InstructionScan {
-    return new InstructionScan(this.settings.provenance, this.settings.scanBudgetMs);
   }
 }

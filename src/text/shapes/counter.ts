@@ -1,5 +1,5 @@
 import { Screen } from '../redraws.js';
-import { type ByteSource, LF, lineBlocks } from '../source.js';
+import { BLOCK_BYTES, type ByteSource, LF } from '../source.js';
 import { afterMerges } from './shape.js';
 import { ShapeTable } from './table.js';
 import { MAX_SHAPED_BYTES, Words } from './words.js';
@@ -22,6 +22,7 @@ export class ShapeCounter {
   /** The start of a line whose end has not come yet. */
   private readonly held = Buffer.alloc(MAX_SHAPED_BYTES + 1);
   private heldBytes = 0;
+  private readonly block = Buffer.allocUnsafeSlow(BLOCK_BYTES);
 
   push(whole: Buffer): void {
     const chunk = whole.subarray(0, MAX_COUNTED_BYTES - this.bytes);
@@ -37,10 +38,11 @@ export class ShapeCounter {
     this.hold(chunk, end, chunk.length);
   }
 
-  /** Reads what has not been pushed yet, or `maxBytes` of it. */
-  catchUp(source: ByteSource, maxBytes = MAX_COUNTED_BYTES): void {
-    const end = Math.min(source.size, MAX_COUNTED_BYTES, this.bytes + maxBytes);
-    for (const { bytes } of lineBlocks(source, this.bytes, end)) this.push(bytes);
+  /** Reads the next block of what has not been pushed yet. False if there is none. */
+  advance(source: ByteSource): boolean {
+    const count = this.bytes < MAX_COUNTED_BYTES ? source.readInto(this.block, this.bytes) : 0;
+    this.push(this.block.subarray(0, count));
+    return count > 0;
   }
 
   /** Counts the line that is being held, if there is one. */

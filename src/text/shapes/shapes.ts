@@ -9,12 +9,18 @@ import { afterMerges, type Shape } from './shape.js';
 export type { Shape };
 
 const known = new WeakMap<ByteSource, Shapes>();
+const begun = new WeakMap<ByteSource, ShapeCounter>();
 
-/** The shapes of an output, counted once. `counter` may have been given the start of the same bytes already. */
-export function shapesOf(view: View, counter?: ShapeCounter): Shapes {
-  const shapes = known.get(view.source) ?? new Shapes(view, counter ?? new ShapeCounter());
+/** The shapes of an output, counted once. */
+export function shapesOf(view: View): Shapes {
+  const shapes = known.get(view.source) ?? new Shapes(view, begun.get(view.source) ?? new ShapeCounter());
   known.set(view.source, shapes);
   return shapes;
+}
+
+/** Has `shapesOf`, if it is ever called, go on with a counter that has been given the start of the same bytes. */
+export function resumeCounting({ source }: View, counter: ShapeCounter): void {
+  begun.set(source, counter);
 }
 
 export class Shapes {
@@ -27,7 +33,7 @@ export class Shapes {
   private readonly byId: (Shape | undefined)[];
 
   constructor({ source }: View, counter: ShapeCounter) {
-    counter.catchUp(unmasked(source));
+    while (counter.advance(unmasked(source)));
     this.isWhole = source.size <= MAX_COUNTED_BYTES;
     if (this.isWhole) counter.endLine();
     this.lines = counter.lines;
