@@ -18,7 +18,7 @@ export interface ChangedLines {
 
 const MAX_NUMBERS = 2000;
 const LAST_NUMBERS = 20;
-const SLOT_BITS = 22;
+const SLOT_BITS = 20;
 const EXACT_UP_TO = 1000;
 
 /**
@@ -37,8 +37,8 @@ export function findChangedLines(newer: View, older: View): ChangedLines {
   everyHash(newer, hashes, tally(1));
   everyHash(older, hashes, tally(-1));
 
-  const [addedCount, removedCount] = [surplus(counts, 1), surplus(counts, -1)];
-  const isExact = addedCount + removedCount <= EXACT_UP_TO;
+  const { addedCount, removedCount, hasCancelled } = leftOver(counts, sums);
+  const isExact = !hasCancelled && addedCount + removedCount <= EXACT_UP_TO;
   const locate = (view: View, sign: number, count: number): UnmatchedLines => {
     const numbers: number[] = [];
     let found = 0;
@@ -57,10 +57,20 @@ export function findChangedLines(newer: View, older: View): ChangedLines {
   return { added: locate(newer, 1, addedCount), removed: locate(older, -1, removedCount), isExact };
 }
 
-function surplus(counts: Int32Array, sign: number): number {
-  let total = 0;
-  for (let slot = 0; slot < counts.length; slot++) total += Math.max(0, sign * (counts[slot] as number));
-  return total;
+function leftOver(counts: Int32Array, sums: Int32Array) {
+  const left = { addedCount: 0, removedCount: 0, hasCancelled: false };
+  for (let slot = 0; slot < counts.length; slot++) {
+    const count = counts[slot] as number;
+    if (count > 0) left.addedCount += count;
+    else if (count < 0) left.removedCount -= count;
+    else if (sums[slot] !== 0) {
+      // An added line and a removed one share the slot.
+      left.addedCount++;
+      left.removedCount++;
+      left.hasCancelled = true;
+    }
+  }
+  return left;
 }
 
 function everyHash(

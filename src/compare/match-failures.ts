@@ -63,9 +63,15 @@ export function matchFailures(newer: JudgedRun, older: JudgedRun): FailureChange
     return pairs;
   };
 
+  // Most rows of a long list are the very same, which is quick to see.
+  const identical = pairOff(({ name, file, line, message, first, last }) =>
+    first === last ? `${line}\n${name}\n${file}\n${message}` : undefined,
+  );
   // Of errors that read the same, those that have not moved are the ones that stayed.
   const unmoved = pairOff((failure, view) => `${failure.line}\n${whole(failure, view)}`);
-  const still = [...unmoved, ...pairOff(whole)].map((pair) => pair.newer).sort((a, b) => a.first - b.first);
+  const still = [...identical, ...unmoved, ...pairOff(whole)]
+    .map((pair) => pair.newer)
+    .sort((a, b) => a.first - b.first);
   const changed = [
     ...pairOff(({ name, file }) => (name === null ? undefined : `${name}\n${stable(file)}`)),
     ...pairOff(({ name }) => name ?? undefined),
@@ -81,6 +87,10 @@ export function describeChanges(changes: FailureChanges): string {
 }
 
 /** A run that failed with no whole report may have stopped before it reached a failure, which would then seem gone. */
-export function mayLackFailures({ failures, failureCount }: Findings, hasFailed: boolean): boolean {
+export function mayLackFailures(
+  { failures, failureCount, isPartial }: Findings,
+  hasFailed: boolean,
+): boolean {
+  if (isPartial) return true;
   return failureCount === null && (failures.length > 0 ? failures.some(({ format }) => format) : hasFailed);
 }

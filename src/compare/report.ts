@@ -49,10 +49,13 @@ export function reportDiff(comparison: Comparison, budgetTokens: number): DiffRe
   const notes = notesOn(comparison);
   const statuses = status === olderStatus ? `${status} both times` : `${olderStatus} → ${status}`;
   const hasFailures = Object.values(failures).some((group) => group.length > 0);
+  const isPartial = newer.findings.isPartial || older.findings.isPartial;
   const summary = [
     `${statuses}.`,
     ...(hasChanges ? [] : ['No changes, apart from times, ids and order.']),
-    ...(hasFailures ? [`Failures: ${describeChanges(failures)}.`] : []),
+    ...(hasFailures
+      ? [`${isPartial ? 'Of the failures that were read' : 'Failures'}: ${describeChanges(failures)}.`]
+      : []),
   ];
   const above = [
     noteLine(summary.join(' ')),
@@ -81,15 +84,14 @@ export function reportDiff(comparison: Comparison, budgetTokens: number): DiffRe
 }
 
 function notesOn({ newer, older, failures, lines }: Comparison): string[] {
-  const doubt = ({ findings, record, saved }: ComparedRun, seeming: 'new' | 'gone') =>
-    failures[seeming].length > 0 && mayLackFailures(findings, !succeeded(record))
-      ? [
-          `${saved.call} has no whole report, so a failure that seems ${seeming} may only not have been reached there.`,
-        ]
-      : [];
+  const doubt = ({ findings, record, saved }: ComparedRun, seeming: 'new' | 'gone') => {
+    if (failures[seeming].length === 0 || !mayLackFailures(findings, !succeeded(record))) return [];
+    return findings.isPartial
+      ? `${saved.call} is too large to read every failure, so one that seems ${seeming} may be there all the same.`
+      : `${saved.call} has no whole report, so a failure that seems ${seeming} may only not have been reached there.`;
+  };
   return [
-    ...doubt(newer, 'gone'),
-    ...doubt(older, 'new'),
+    ...[doubt(newer, 'gone'), doubt(older, 'new')].flat(),
     ...(lines.isExact || failures.new.length + failures.gone.length > 0
       ? []
       : ['So many lines differ that their counts may be low.']),

@@ -1,7 +1,7 @@
 import { stableText } from '../text/stable-text.js';
 
 const VALUE_WORDS = /\b(?:expected|actual|received)\b/i;
-const MEMO_BITS = 19;
+const MEMO_BITS = 17;
 
 /** Hashes the stable text of lines. Finding that text is slow and most lines come again, so it remembers. */
 export class StableHashes {

@@ -6,6 +6,7 @@ import { readFailures } from '../failures/failures.js';
 import { readReports } from '../failures/reports.js';
 import { type Outcome, succeeded } from '../outcome.js';
 import { cleanText } from '../text/clean.js';
+import { expectOutputOf } from '../text/large-output.js';
 import type { UnsavedMiddle, View } from '../text/view.js';
 import { kindOfOutput } from './routine/kind-of-output.js';
 import { latestRound } from './routine/rounds.js';
@@ -25,6 +26,7 @@ const NO_REPORTS: Reports = { failures: [], failureCount: null, totals: [], expl
 
 /** `isPartial` is for a view that lacks some of the output. */
 export function reportsOf(view: View, record: Ended, isPartial = false): Reports {
+  expectOutputOf(view.source.size);
   const hasFailed = record.exitCode !== null && !succeeded(record);
   const jobs = isPartial ? undefined : jobsOf(view, record, hasFailed);
   if (jobs) return { ...findingsOfRun(jobs, 'reports'), jobs };
@@ -42,9 +44,9 @@ export function reportsOf(view: View, record: Ended, isPartial = false): Reports
   };
   // A manual or a test's source may quote a report.
   if (kindOfOutput(view, record, read) === 'quoted') return NO_REPORTS;
+  if (isPartial || isHuge) return { ...read(), failureCount: null, isPartial: true };
   // A report of no failures cannot vouch for a command that failed.
-  const isDoubtful = isPartial || isHuge || (hasFailed && read().failureCount === 0);
-  return isDoubtful ? { ...read(), failureCount: null } : read();
+  return hasFailed && read().failureCount === 0 ? { ...read(), failureCount: null } : read();
 }
 
 /** The reports' failures or, for a run that did not succeed and has none, the general reader's. */

@@ -56,8 +56,8 @@ export function readReports(
 
   const isBorneOut = ({ isCountBorneOut, totals }: Reading) =>
     isCountBorneOut && (totals.length > 0 || !endsMidLine(view, range));
-  const isCounted =
-    readable.first === range.first && landmarks.areAll && readings.length > 0 && readings.every(isBorneOut);
+  const isPartial = readable.first > range.first || !landmarks.areAll;
+  const isCounted = !isPartial && readings.length > 0 && readings.every(isBorneOut);
   const calm = rangesOutside(
     range,
     crashes.map((line) => ({ first: line, last: line })),
@@ -66,6 +66,7 @@ export function readReports(
   return {
     failures: describe(claims, view),
     failureCount: isCounted ? claims.length : null,
+    isPartial,
     totals: [...new Set(readings.flatMap(({ totals }) => totals))].sort(ascending),
     explained: mergeRanges([...explained, ...readings.flatMap(({ claimed }) => claimed)]),
   };

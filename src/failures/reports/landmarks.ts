@@ -9,7 +9,7 @@ import type { PagedLines } from './lines.js';
 export type Marker = Pick<Format, 'clues' | 'landmark'>;
 
 /** Each may become a failure, so this bounds memory. A long line counts as several. */
-const MAX_LANDMARKS = 20_000;
+const MAX_LANDMARKS = 25_000;
 const USUAL_LENGTH = 200;
 /** Past that, a format still gets its last few, among which are its totals. */
 const CLOSING_LANDMARKS = 200;
