@@ -9,7 +9,7 @@ export interface Hint {
   options?: HintOptions;
 }
 
-export type HintOptions = Record<string, string | number | boolean | undefined>;
+export type HintOptions = Record<string, string | string[] | number | boolean | undefined>;
 
 /** As the `program` of a reply, this makes its hints calls of tools, such as `spill_read({"ref":"k3f9a2"})`. */
 export const TOOL_PREFIX = 'spill_';
@@ -52,7 +52,8 @@ export function hintText(
 export function optionWords(options: HintOptions): string[] {
   return Object.entries(options).flatMap(([key, value]) => {
     const flag = LEADING_FLAGS[key] ?? (key === 'maxCount' ? '-m' : `--${key}`);
-    return value === undefined || value === false ? [] : [flag, ...(value === true ? [] : [String(value)])];
+    if (value === undefined || value === false) return [];
+    return value === true ? flag : [value].flat().flatMap((one) => [flag, String(one)]);
   });
 }
 

@@ -59,12 +59,14 @@ function filesUnder(top: string): Entry[] {
       const path = folder + child.name;
       if (isClutter(child.name)) continue;
       if (child.isDirectory()) folders.push(`${path}/`);
-      else if (child.isFile()) entries.push(fileEntry(join(top, path), path, statSync(join(top, path)).size));
+      else if (child.isFile()) entries.push(fileEntry(join(top, path), path, sizeOf(join(top, path))));
       if (entries.length + folders.length > MAX_ENTRIES) throw tooManyEntries(top);
     }
   }
   return entries;
 }
+
+const sizeOf = (path: string) => orUnreadable(path, () => statSync(path)).size;
 
 function orUnreadable<T>(path: string, step: () => T): T {
   try {

@@ -1,4 +1,6 @@
+import { basename } from 'node:path';
 import type { Pointer } from '../../store/pointer.js';
+import { shellQuote } from '../../text/format.js';
 import { type ByteSource, readBytes, unmasked } from '../../text/source.js';
 
 /** A form that a log is saved in, other than plain UTF-8. */
@@ -60,8 +62,12 @@ export function packingNote(source: ByteSource, saved: Pointer | undefined): str
   if (!packing || packing === PACKINGS.docker || packing === PACKINGS.jsonString) return undefined;
   if (!saved?.ref) return `It is ${packing.name}.`;
   const { program, ref } = saved;
-  const command = packing.filter
-    ? `${program} read ${ref} --raw | ${packing.filter} | ${program} show`
-    : `${program} show ${ref}`;
+  const copy = shellQuote(`${basename(saved.path)}.zip`);
+  // A filter would give only an archive's first file.
+  const unpacking =
+    packing === PACKINGS.zip
+      ? `> ${copy} && ${program} show ${copy}`
+      : `| ${packing.filter} | ${program} show`;
+  const command = packing.filter ? `${program} read ${ref} --raw ${unpacking}` : `${program} show ${ref}`;
   return `It is ${packing.name}; \`${command}\` reads it.`;
 }

@@ -5,6 +5,7 @@ import { type Outcome, UNKNOWN_OUTCOME } from '../../outcome.js';
 import type { Settings } from '../../settings/settings.js';
 import { JOURNAL_NAME } from '../../store/layout.js';
 import { formatSize, shellQuote } from '../../text/format.js';
+import { isTrusted } from '../../trust/provenance.js';
 import { Recorder } from '../recorder.js';
 import type { Reply } from '../reply.js';
 import type { Entry } from './entries.js';
@@ -47,8 +48,15 @@ export async function saveFiles(names: readonly string[], given: Settings): Prom
       throw unreadable(paths.join(', '), `${problem}. Name fewer logs, or raise --max-file`);
     }
     return await record(settings, label, UNKNOWN_OUTCOME, async (recorder) => {
-      const { saved, notes } = await recordLogs(recorder, logs, isCollection);
-      if (saved === 0) throw unreadable(paths.join(', '), 'holds no text. Name one log file');
+      const { saved, notes } = await recordLogs(recorder, logs, {
+        maySkip: isCollection,
+        mayName: isTrusted(settings.provenance),
+      });
+      if (saved === 0)
+        throw unreadable(
+          paths.join(', '),
+          'holds no text, and links in a folder are not followed. Name the log files',
+        );
       return notes;
     });
   } finally {

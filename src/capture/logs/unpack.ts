@@ -38,7 +38,7 @@ export async function* unpack(bytes: Chunks, origin: Origin): AsyncGenerator<Buf
       );
       const way =
         packing === PACKINGS.zip
-          ? 'Give `spill show` the archive as a file of its own'
+          ? 'Save it as a file, and name that: spill show logs.zip'
           : `Read it with: ${line}`;
       throw new NeedsFilter('UNREADABLE_FILE', `${oneLine(origin.name)} is ${packing.name}. ${way}`);
     }

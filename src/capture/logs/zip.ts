@@ -11,6 +11,9 @@ export interface Archive {
   close(): void;
 }
 
+/** Stored and deflated. */
+const READABLE_METHODS = [0, 8];
+
 /** Lists a zip's files. Each is inflated only as it is read, and none touches the disk. */
 export async function openZip(path: string): Promise<Archive> {
   const corrupt = (error: unknown) =>
@@ -19,7 +22,7 @@ export async function openZip(path: string): Promise<Archive> {
       `is a corrupt or incomplete zip archive (${oneLine(errorMessage(error))}). Download it again`,
     );
   const open = promisify<string, yauzl.Options, yauzl.ZipFile>(yauzl.open);
-  const zip = await open(path, { autoClose: false, lazyEntries: true }).catch((error) =>
+  const zip = await open(path, { autoClose: false, lazyEntries: true, decodeStrings: false }).catch((error) =>
     Promise.reject(corrupt(error)),
   );
 
@@ -43,10 +46,13 @@ export async function openZip(path: string): Promise<Archive> {
   try {
     if (zip.entryCount > MAX_ENTRIES) throw tooManyEntries(path);
     const files = await listFiles(zip).catch((error) => Promise.reject(corrupt(error)));
-    if (files.some((file) => file.isEncrypted()))
+    const closed = files.find(
+      (file) => file.isEncrypted() || !READABLE_METHODS.includes(file.compressionMethod),
+    );
+    if (closed)
       throw unreadable(
         path,
-        `is encrypted. Unpack it with \`unzip ${shellQuote(path)} -d logs\`, then run \`spill show logs\``,
+        `${closed.isEncrypted() ? 'is encrypted' : 'has a rare kind of compression'}. Unpack it with \`unzip ${shellQuote(path)} -d logs\`, then run \`spill show logs\``,
       );
     const entries = files.map((file) => ({
       path: file.fileName,
@@ -66,6 +72,10 @@ function listFiles(zip: yauzl.ZipFile): Promise<yauzl.Entry[]> {
   return new Promise((resolve, reject) => {
     const files: yauzl.Entry[] = [];
     zip.on('entry', (file: yauzl.Entry) => {
+      // yauzl would refuse `/var/log/a.log` and `../a.log`, which are harmless where nothing is unpacked.
+      file.fileName = yauzl
+        .getFileNameLowLevel(file.generalPurposeBitFlag, file.fileNameRaw, file.extraFields, false)
+        .replace(/^(?:\.{0,2}\/)+/, '');
       if (!file.fileName.endsWith('/') && !file.fileName.split('/').some(isClutter)) files.push(file);
       zip.readEntry();
     });

@@ -1,7 +1,7 @@
 // Masking keeps secrets out of replies, while the saved file keeps every byte. There are two sorts of secret. One of
 // a well-known *format* can be recognised by anyone. A *known value*, from a variable, the command or `add-mask`,
 // cannot, so the recorder's *watcher* notes one *place* of each in the record, and a reader learns it from there.
-import { type ByteSource, readBytes } from '../../text/source.js';
+import { type ByteSource, bufferSource, readBytes } from '../../text/source.js';
 import { withoutColours } from './colours.js';
 import { maskCommand } from './command.js';
 import { isDistinctive, secretsInEnvironment } from './environment.js';
@@ -36,16 +36,27 @@ export function maskStoredCommand(command: string, env: NodeJS.ProcessEnv): stri
 
 /** A saved output, masked by the places in its record. */
 export function maskByPlaces(source: ByteSource, places: SecretSpan[], more: Secret[] = []): ByteSource {
-  const secrets = places
+  const secrets = [...secretsAt(source, places), ...more.filter(({ value }) => isDistinctive(value))];
+  return new MaskedSource(source, new KnownValues(secrets.flatMap(printedForms)));
+}
+
+/** The values that stand at a record's places. `source` is unmasked. */
+export function secretsAt(source: ByteSource, places: SecretSpan[]): Secret[] {
+  return places
     .filter(({ start, end }) => end <= source.size && end - start <= MAX_PLACE_BYTES)
     .map(({ name, start, end }) => ({
       name,
       value: withoutColours(readBytes(source, start, end).toString()).text,
     }));
-  return new MaskedSource(
-    source,
-    new KnownValues([...secrets, ...more.filter(({ value }) => isDistinctive(value))].flatMap(printedForms)),
-  );
+}
+
+/** A filter for text that does not come through an output's view, such as a message that quotes its caller. */
+export function maskerOf(env: NodeJS.ProcessEnv, more: Secret[] = []): (text: string) => string {
+  const known = new KnownValues([...secretsInEnvironment(env), ...more].flatMap(printedForms));
+  return (text) => {
+    const source = new MaskedSource(bufferSource(Buffer.from(text)), known);
+    return maskText(readBytes(source, 0, source.size).toString());
+  };
 }
 
 /** The last step for cleaned text: masks a format that only cleaning has put together, and trims the masks' padding. */
