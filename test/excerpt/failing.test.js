@@ -93,7 +93,18 @@ describe('with a known report', () => {
     ]);
 
     expect(reply).toContain('\nskipped: currency XYZ unknown\n');
-    expect(reply).toContain('[like it: test_tax[…] ×19 (tax.py:9)]');
+    expect(reply).toContain('[like it: test_tax[1] and 18 more cases (tax.py:9)]');
+  });
+
+  test("a kind's size is a lower bound if the report was cut off", () => {
+    const cutOff = jestRun(times(20, () => DIFFERS)).slice(0, -2);
+    expect(excerptOf(cutOff)).toContain('[at least 20 failures like this one]');
+  });
+
+  test('where a tool gives names alone, they are taken from every file', () => {
+    const rows = times(600, (n) => `FAILED ${n < 590 ? 'cart' : 'tax'}.py::test_adds_${word(n)}`);
+    const reply = excerptOf(['=== short test summary info ===', rows, '=== 600 failed in 1.00s ===']);
+    for (const n of [40, 599]) expect(reply).toContain(`test_adds_${word(n)}`);
   });
 
   test('a small budget still names, explains and places every kind', () => {

@@ -1,11 +1,10 @@
-import type { ExplainedFailure } from '../../failures/failure.js';
 import { addCost, type Cost, isWithin, lineCost, NO_COST } from '../../reply/cost.js';
 import { remarkLine } from '../../reply/parts.js';
 import type { Selection } from '../selection.js';
 import { addEssentials, shownRangeOf } from './example.js';
 import type { Group } from './groups.js';
 import { type Account, remarksOn } from './remarks.js';
-import { Wording } from './wording.js';
+import { type Reported, Wording } from './wording.js';
 
 const TERSE_BELOW_TOKENS = 700;
 const UNTOLD: Account = { isShown: false, quoteLength: 0, others: [], rest: [], fileCount: 0 };
@@ -22,10 +21,10 @@ export class Accounts {
   private readonly told = new Map<Group, Account & { above: string[]; below: string[]; cost: Cost }>();
   private readonly costs = new Map<string, Cost>();
 
-  constructor(selection: Selection, failures: readonly ExplainedFailure[], limit: Cost) {
+  constructor(selection: Selection, reported: Reported, limit: Cost) {
     this.selection = selection;
     this.limit = limit;
-    this.wording = new Wording(selection.view, failures, this.left.tokens < TERSE_BELOW_TOKENS);
+    this.wording = new Wording(selection.view, reported, this.left.tokens < TERSE_BELOW_TOKENS);
   }
 
   get left(): Cost {

@@ -41,12 +41,13 @@ export function addFailures(
   const failures = findings.failures.filter(
     ({ format, first }) => format && first >= range.first && first <= range.last,
   );
+  const reported = { failures, areAll: findings.failureCount !== null };
   addTotals(
     selection,
     findings.totals.filter((line) => line >= range.first && line <= range.last),
     shareOfRest(selection, TOTALS_SHARE, limit),
   );
-  if (options.reportedOnly) return addReported(selection, failures, limit);
+  if (options.reportedOnly) return addReported(selection, reported, limit);
 
   const unexplained = rangesOutside(range, findings.explained);
   const isJob = isCiJob(view, { first: 1, last: view.lineCount });
@@ -58,11 +59,11 @@ export function addFailures(
     const leftovers = sampleLeftovers(view, unexplained, reportEnd);
     addAftermath(selection, leftovers, shareOfRest(selection, AFTERMATH_SHARE, limit));
     if (findings.failureCount !== null || !leftovers.hasOtherReport)
-      return addReported(selection, failures, limit, (rest) => addOtherErrors(selection, leftovers, rest));
+      return addReported(selection, reported, limit, (rest) => addOtherErrors(selection, leftovers, rest));
   }
   const readFrom = addReported(
     selection,
-    failures,
+    reported,
     shareOfRest(selection, isJob ? REPORT_SHARES.inJob : REPORT_SHARES.inDoubt, limit),
   );
   // Any step of a job may have failed it, and it cannot be run again at will, so all of it is ranked.

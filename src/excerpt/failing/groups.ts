@@ -66,6 +66,20 @@ export function othersOf({ example, members }: Group, most: number): ExplainedFa
   return members.slice(0, most + 1).filter((member) => !repeats(member));
 }
 
+/** `a.py::Cart::test_adds_tax` without its last words: tests that start alike mostly fail alike. */
+const NAME_STEM = /^[^[]*\btest_[a-z\d]+/i;
+
+/** At most `count` failures, in order, taken in turn from each family of names. */
+export function spreadOf(failures: ExplainedFailure[], count: number): ExplainedFailure[] {
+  const families = groupBy(failures, ({ name, file }) => NAME_STEM.exec(name ?? '')?.[0] ?? file);
+  return families
+    .flatMap((family) => family.map((failure, turn) => ({ failure, turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .slice(0, count)
+    .map(({ failure }) => failure)
+    .sort((a, b) => a.first - b.first);
+}
+
 /** The largest groups first. */
 export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[][] {
   const groups = new Map<unknown, Item[]>();

@@ -1,5 +1,5 @@
 import type { ExplainedFailure } from '../../failures/failure.js';
-import { formatCount, oneLine, pluralize } from '../../text/format.js';
+import { oneLine, pluralize } from '../../text/format.js';
 import { quotesOf } from './example.js';
 import { type Group, isSure } from './groups.js';
 import type { Wording } from './wording.js';
@@ -33,7 +33,7 @@ export function remarksOn(
   const isInOwnWords = quotes.length > 0 || (account.isShown && !example.evidence.quote);
   const files = fileCount > 0 ? wording.filesOf(members) : [];
   const named = [...wording.listWithMessages(others, example), ...wording.list(rest, example)];
-  const heading = isInOwnWords ? sizeOf(group, files) : summaryOf(group, wording);
+  const heading = isInOwnWords ? sizeOf(group, files, wording) : summaryOf(group, wording);
   return {
     above: [heading, ...quotes].filter(Boolean),
     below: [
@@ -46,16 +46,16 @@ export function remarksOn(
 }
 
 /** `27 failures like this one, in a.py (18) and b.py (9)` */
-function sizeOf(group: Group, files: readonly string[]): string {
+function sizeOf(group: Group, files: readonly string[], wording: Wording): string {
   if (group.members.length === 1) return '';
   const named = firstFiles(files, FILES_IN_HEADING);
   const where = files.length > 1 ? `, in ${named.slice(0, -1).join(', ')} and ${named.at(-1)}` : '';
-  return `${formatCount(group.members.length)} failures${isSure(group) ? ' like this one' : ', of which this is one'}${where}`;
+  return `${wording.sizeOf(group.members)} failures${isSure(group) ? ' like this one' : ', of which this is one'}${where}`;
 }
 
 /** `27 failures like test_tax (a.py:12): assert 7 == 8` */
 function summaryOf(group: Group, wording: Wording): string {
-  const count = formatCount(group.members.length);
+  const count = wording.sizeOf(group.members);
   const size = wording.isTerse ? `${count}×` : `${count} failures ${isSure(group) ? 'like' : 'with'}`;
   return `${group.members.length === 1 ? 'failed:' : size} ${wording.describe(group.example)}`;
 }

@@ -3,9 +3,10 @@ import { allowanceFor, BYTES_PER_TOKEN, type Cost } from '../../reply/cost.js';
 import type { Selection } from '../selection.js';
 import { Accounts } from './accounts.js';
 import { addDetails, addScraps, firstOmitted } from './example.js';
-import { type Group, groupFailures, isSure, othersOf, variantsOf } from './groups.js';
+import { type Group, groupFailures, isSure, othersOf, spreadOf, variantsOf } from './groups.js';
 import { countThatFit, tokensMore } from './limits.js';
 import { FILES_IN_HEADING } from './remarks.js';
+import type { Reported } from './wording.js';
 
 const MAX_TOTALS = 2;
 const TOTALS_LOOKED_AT = 200;
@@ -14,9 +15,13 @@ const COUNTS_A_FAILURE = /\b[1-9]\d* (?:\w+ )?(?:fail|error)|(?:fail\w*|errors?)
 const TOTALS_LINE = allowanceFor(50);
 /** Up to this many failures, each is given with its own message. */
 const FEW_FAILURES = 12;
+const SMALL_KIND = 3;
 const ESSENTIAL_QUOTE_LENGTH = 400;
 /** A kind in this many files is a flood, and the reader needs the files more than the failures. */
 const FLOOD_FILES = 12;
+/** Where a tool gives names and nothing else, more of them are listed, picked from this many. */
+const BARE_NAMES_FACTOR = 2.5;
+const MAX_BARE_NAMES = 2000;
 /** The examples share the tokens for details, but one does not take all, and many each keep enough for their values. */
 const DETAIL_SHARES = { least: 1.5, most: 4 };
 /** What is worth saying, for every 2,000 tokens of the budget. */
@@ -45,16 +50,17 @@ export function addTotals(selection: Selection, totals: readonly number[], limit
  */
 export function addReported(
   selection: Selection,
-  failures: readonly ExplainedFailure[],
+  reported: Reported,
   limit: Cost,
   addOtherErrors?: (limit: Cost) => void,
 ): number | undefined {
+  const { failures } = reported;
   const quota = (name: keyof typeof QUOTAS) =>
     Math.round(QUOTAS[name] * Math.max(1, selection.room.tokens / 2000));
   const groups = groupFailures(failures, quota('kinds'));
   const [first] = groups;
   if (!first) return undefined;
-  const accounts = new Accounts(selection, failures, limit);
+  const accounts = new Accounts(selection, reported, limit);
   const areFew = failures.length <= FEW_FAILURES;
 
   const leading = groups
@@ -99,13 +105,16 @@ function listMany(accounts: Accounts, groups: Group[], mayNameAll: boolean, maxN
     const account = accounts.of(group);
     if (!account || group.members.length === 1) return false;
     const rest = othersOf(group, maxNames).filter((member) => !account.others.includes(member));
-    // A compiler's error has no name, so its message is what tells it from the next.
-    const change = group.example.name === null ? { others: [...account.others, ...rest] } : { rest };
-    if (mayNameAll && accounts.tell(group, change)) return false;
+    // A compiler's error has no name, so its message is what tells it from the next. A small kind's are cheap.
+    const needsMessages = group.example.name === null || group.members.length <= SMALL_KIND;
+    if (mayNameAll && needsMessages && accounts.tell(group, { others: [...account.others, ...rest] }))
+      return false;
+    if (mayNameAll && accounts.tell(group, { rest })) return false;
     // With no message to go by, any name is news.
-    let count = isSure(group) ? 0 : maxNames;
-    while (count > 0 && !accounts.tell(group, { rest: rest.slice(0, count) }))
-      count = Math.floor(count * 0.7);
+    const all = isSure(group) ? [] : othersOf(group, MAX_BARE_NAMES);
+    let count = Math.min(all.length, maxNames * BARE_NAMES_FACTOR);
+    while (count > 0 && !accounts.tell(group, { rest: spreadOf(all, count) }))
+      count = Math.floor(count * 0.8);
     return true;
   });
   for (const group of groups)

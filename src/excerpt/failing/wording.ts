@@ -1,5 +1,5 @@
 import type { ExplainedFailure } from '../../failures/failure.js';
-import { formatCount, oneLine } from '../../text/format.js';
+import { formatCount, oneLine, pluralize } from '../../text/format.js';
 import type { View } from '../../text/view.js';
 import { countedFiles, folderOf, sharedFolderOf } from './files.js';
 import { groupBy } from './groups.js';
@@ -17,18 +17,31 @@ const NAMES_IN_ROW = 4;
 const MAX_PLACES = 8;
 const PARAMETERS = /(?<=\w)\[.*$/;
 
+/** The failures that formats have read. */
+export interface Reported {
+  failures: readonly ExplainedFailure[];
+  /** Whether the tools' totals bear them out. */
+  areAll: boolean;
+}
+
 /** Puts failures into few words, for those whose own lines are not shown. */
 export class Wording {
   private readonly view: View;
   private readonly sharedFolder: string;
   readonly isTerse: boolean;
+  private readonly areAll: boolean;
   private readonly filesByGroup = new Map<readonly ExplainedFailure[], string[]>();
 
   /** `isTerse` leaves out all suites and folders. */
-  constructor(view: View, failures: readonly ExplainedFailure[], isTerse: boolean) {
+  constructor(view: View, { failures, areAll }: Reported, isTerse: boolean) {
+    this.areAll = areAll;
     this.isTerse = isTerse;
     this.view = view;
     this.sharedFolder = sharedFolderOf(failures.flatMap(({ file }) => file ?? []));
+  }
+
+  sizeOf({ length }: readonly ExplainedFailure[]): string {
+    return `${this.areAll ? '' : 'at least '}${formatCount(length)}`;
   }
 
   /** `adds the tax (cart.test.js:12): expected 7 to be 8`, without the suite, folder or message of the one `before`. */
@@ -62,7 +75,7 @@ export class Wording {
   }
 
   /**
-   * By name and place. The cases of one test are counted, as in `test_tax[…] ×8 (a.py:12)`, and tests that fail at
+   * By name and place. The cases of one test are counted, as in `test_tax[7] and 7 more cases (a.py:12)`, and tests that fail at
    * one place share it.
    */
   list(failures: readonly ExplainedFailure[], before: ExplainedFailure): string[] {
@@ -84,14 +97,13 @@ export class Wording {
             ),
           )
           .join(', ');
+        const isPlaceNews = row[0]?.[0]?.line !== null || row[0]?.[0]?.file !== previous.file;
         const names = row.map((cases) => {
           const name = nameOf(cases[0] as ExplainedFailure, previous);
           previous = cases[0] as ExplainedFailure;
-          return name && cases.length > 1
-            ? `${name.replace(PARAMETERS, '[…]')} ×${formatCount(cases.length)}`
-            : name;
+          return name && cases.length > 1 ? `${name} and ${pluralize(cases.length - 1, 'more case')}` : name;
         });
-        return subjectOf(names.join(' | '), places);
+        return subjectOf(names.join(' | '), isPlaceNews || !names[0] ? places : '');
       });
   }
 
