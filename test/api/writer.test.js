@@ -12,6 +12,7 @@ import {
   storeRoot,
 } from '../../dist/index.js';
 import { expectWithinBudget } from '../support/budget.js';
+import { posixTest } from '../support/platform.js';
 import { seq } from '../support/replies.js';
 import { PROJECT, sandbox, until } from '../support/sandbox.js';
 
@@ -34,7 +35,7 @@ async function writeAged(writer, runId, days) {
 const runsIn = (store) => readdirSync(store).filter((name) => !name.startsWith('.'));
 
 describe('write', () => {
-  test('puts the body at exactly its path, privately, with the trust fields beside it', async () => {
+  posixTest('puts the body at exactly its path, privately, with the trust fields beside it', async () => {
     const { box, writer } = setUp();
     const trust = {
       sensitivityTier: 'internal',

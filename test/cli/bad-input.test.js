@@ -1,6 +1,7 @@
 import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { run } from '../../src/index.ts';
+import { posixTest } from '../support/platform.js';
 import { savedPath, seq } from '../support/replies.js';
 import { sandbox } from '../support/sandbox.js';
 
@@ -29,7 +30,7 @@ test.each([
   expect(readdirSync(box.cwd)).toEqual([]);
 });
 
-test.each([
+posixTest.each([
   [['--', 'cd', '/'], 127, /builtin.*-c.*caller's shell/],
   [['--', 'npm test'], 127, /spill -c 'npm test'/],
   [['--', 'no-such-program'], 127, /no-such-program: command not found/],

@@ -24,7 +24,7 @@ describe.runIf(HAS_TMUX)('in a terminal', () => {
     expect(await see(/status \d/)).toMatch(/count 1\nstatus 9/);
   });
 
-  test('Ctrl-C stops a loop, even when the child has left the foreground group', async () => {
+  linuxTest('Ctrl-C stops a loop, even when the child has left the foreground group', async () => {
     const { type, press, see } = await terminal();
     type(`for n in 1 2; do spill timeout 60 sh -c 'echo round $0; sleep 60' $n; done`);
     await see(/line\nround 1/);

@@ -9,6 +9,7 @@ import { show } from '../../src/api/show.ts';
 import { sweep } from '../../src/api/sweep.ts';
 import { SpillError } from '../../src/errors.ts';
 import { expectWithinBudget } from '../support/budget.js';
+import { posixTest } from '../support/platform.js';
 import { OPENING_MARKER, save } from '../support/reading.js';
 import { seq } from '../support/replies.js';
 import { sandbox } from '../support/sandbox.js';
@@ -59,7 +60,7 @@ test('a swept ref says so, and an unknown one points to the list', async () => {
   await expect(readIn(box, 'nope')).rejects.toThrow(/no output.*spill list/);
 });
 
-test('nothing outside a store is opened, whatever the route', async () => {
+posixTest('nothing outside a store is opened, whatever the route', async () => {
   const box = sandbox();
   const secret = box.write('private/notes.txt', 'not for reading\n');
   const { path } = await save(box, 'x', { session: 's', call: 'swapped' });

@@ -11,6 +11,7 @@ import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { expect, test } from 'vitest';
 import { sweep } from '../../src/api/sweep.ts';
+import { posixTest } from '../support/platform.js';
 import { save } from '../support/reading.js';
 import { savedPath, seq } from '../support/replies.js';
 import { filesUnder, sandbox, until } from '../support/sandbox.js';
@@ -86,7 +87,7 @@ test.each([
   expect(box.storeFiles()).toEqual(files);
 });
 
-test("other people's files are never removed", async () => {
+posixTest("other people's files are never removed", async () => {
   const box = sandbox();
   const names = [
     'notes.txt',
