@@ -10,6 +10,7 @@ import { parseDuration, type Quantity } from '../settings/quantities.js';
 import { resolveSettings, type Settings } from '../settings/settings.js';
 import type { StoredOutput } from '../store/stored-output.js';
 import { oneLine } from '../text/format.js';
+import { maskerOf } from '../trust/secrets/secrets.js';
 import { type StoredReply, storedReply } from './stored-reply.js';
 
 export interface WaitOptions extends FrameOptions, Pick<PatternOptions, 'ignoreCase' | 'fixedStrings'> {
@@ -70,7 +71,8 @@ function endedReply(
   const from = options.offset === undefined ? '' : ` from line ${options.offset} on`;
   const notes = [
     record.state === 'interrupted' && 'The spill that ran this command was killed, so its status is lost.',
-    patterns && `The run ended, and no line${from} matched "${oneLine(patterns.join('|'), 60)}".`,
+    patterns &&
+      `The run ended, and no line${from} matched "${oneLine(maskerOf(settings.env)(patterns.join('|')), 60)}".`,
   ].filter((note) => typeof note === 'string');
   const noted = { ...output, record: { ...record, notes: [...notes, ...(record.notes ?? [])] } };
   // A run in the foreground whose output fitted has removed its file.

@@ -51,13 +51,16 @@ async function printHelp(): Promise<Exit> {
 
 async function runSubcommand(name: string, argv: string[]): Promise<Exit> {
   const command = await loadCommand(name);
-  try {
-    const parsed = parseWith(buildParser(command, `spill ${name}`), argv);
-    if (!parsed) return DONE;
-    const run = () => command.run(parsed.args, parsed.flags);
-    const isFenced = ciRunner(process.env) === 'github';
-    return (await (isFenced ? (await import('./presenters/ci/fence.js')).withFence(run) : run())) ?? DONE;
-  } catch (error) {
-    return reportFailure(withFlagNames(error, command), SUBCOMMAND_FAILED);
-  }
+  const run = async () => {
+    try {
+      const parsed = parseWith(buildParser(command, `spill ${name}`), argv);
+      return (parsed && (await command.run(parsed.args, parsed.flags))) ?? DONE;
+    } catch (error) {
+      return reportFailure(withFlagNames(error, command), SUBCOMMAND_FAILED);
+    }
+  };
+  // An error is fenced too, since it may quote the name of a file in an archive.
+  return ciRunner(process.env) === 'github'
+    ? (await import('./presenters/ci/fence.js')).withFence(run)
+    : run();
 }

@@ -9,7 +9,8 @@ import { idOf } from '../store/layout.js';
 import type { StoredOutput } from '../store/stored-output.js';
 import { formatAge, noteLine, oneLine } from '../text/format.js';
 import { carriageReturnNote } from '../text/redraws.js';
-import type { View } from '../text/view.js';
+import type { TextFilter, View } from '../text/view.js';
+import { maskerOf } from '../trust/secrets/secrets.js';
 import { numbered } from './page.js';
 
 const COMMAND_LENGTH = 60;
@@ -27,10 +28,13 @@ export class OutputFrame extends Frame {
   readonly notes: string[];
   private readonly output: StoredOutput;
   private readonly budgetOption: HintOptions;
+  private readonly env: NodeJS.ProcessEnv;
+  private masker: TextFilter | undefined;
 
   constructor(output: StoredOutput, settings: Settings, options: FrameOptions) {
     super(settings.budgetTokens, output.record);
     this.output = output;
+    this.env = settings.env;
     this.view = output.view.through(this.outgoing);
     this.palette = options.palette ?? PLAIN;
     this.notes = [...(output.record.notes ?? []), carriageReturnNote(output.view) ?? []].flat();
@@ -39,7 +43,14 @@ export class OutputFrame extends Frame {
 
   /** A hint for this output and budget. */
   command(hint: Hint): string {
-    return hintText({ ...hint, options: { ...hint.options, ...this.budgetOption } }, this.output.saved);
+    const text = hintText({ ...hint, options: { ...hint.options, ...this.budgetOption } }, this.output.saved);
+    return hint.patterns || hint.options?.for ? this.maskPattern(text) : text;
+  }
+
+  /** A shell may have expanded `$TOKEN` in a pattern that the reply repeats. */
+  private maskPattern(text: string): string {
+    this.masker ??= maskerOf(this.env);
+    return this.masker(text);
   }
 
   /** Consecutive lines, each after its number. */

@@ -70,8 +70,7 @@ function waitCommand(frame: OutputFrame, request: WaitRequest, offset: number): 
     options: {
       ignoreCase,
       fixedStrings,
-      // Each line of a pattern is a pattern too, but a bar keeps the command on one line.
-      for: patterns?.join(fixedStrings ? '\n' : '|'),
+      for: patterns,
       offset,
       timeout: typeof timeout === 'number' ? `${timeout}ms` : timeout,
     },

@@ -6,9 +6,11 @@ import { expect, test } from 'vitest';
 import { show } from '../../src/index.ts';
 import { withFile } from '../../src/store/private-files.ts';
 import { expectWithinBudget } from '../support/budget.js';
+import { posixTest } from '../support/platform.js';
 import { bodyOf, OPENING_MARKER, save } from '../support/reading.js';
 import { savedPath, seq } from '../support/replies.js';
 import { sandbox, until } from '../support/sandbox.js';
+import { zipOf } from '../support/zip.js';
 
 const LOG = `${seq(9000)}error: café 🧪\n`;
 const CRLF = LOG.replaceAll('\n', '\r\n');
@@ -39,7 +41,7 @@ test.each([
 
 test.each([
   ['a pipe', 'cat ci.log | spill show'],
-  ['a slow pipe', '(sleep 0.7; gzip < ci.log) | timeout 30 spill show'],
+  ['a slow pipe', '(sleep 0.7; gzip < ci.log) | spill show'],
   ['a redirection', 'spill show < ci.log'],
   ['-', 'cat ci.log | spill show -'],
 ])('text from %s is what it shows, and not the latest run', async (_name, line) => {
@@ -50,7 +52,7 @@ test.each([
   expect((await box.sh(line)).stdout).toContain('error: café');
 });
 
-test('a stdin that is merely left open is not waited for', async () => {
+posixTest('a stdin that is merely left open is not waited for', async () => {
   const box = sandbox();
   const { path } = await save(box, LOG);
 
@@ -122,21 +124,24 @@ test('a saved output is shown again at another budget, with no copy', async () =
   expect(box.storeFiles()).toEqual(files);
 });
 
-test('untrusted output gains no trust by its path, a link, --trust or the loss of its records', async () => {
-  const box = sandbox();
-  const { path } = await save(box, LOG, { trust: 'web-search' });
-  symlinkSync(path, join(box.cwd, 'link.log'));
+posixTest(
+  'untrusted output gains no trust by its path, a link, --trust or the loss of its records',
+  async () => {
+    const box = sandbox();
+    const { path } = await save(box, LOG, { trust: 'web-search' });
+    symlinkSync(path, join(box.cwd, 'link.log'));
 
-  expect((await box.spill(['show', path, '--trust', 'skill-trusted'])).stdout).toContain(
-    'trust="web-search"',
-  );
-  expect((await box.spill(['show', 'link.log'])).stdout).toContain('trust="web-search"');
-  rmSync(`${path}.meta.json`);
-  box.write(join('..', dirname(path).slice(box.top.length), '.spill-journal'), '');
-  expect((await box.spill(['show', path])).stdout).toMatch(OPENING_MARKER);
-});
+    expect((await box.spill(['show', path, '--trust', 'skill-trusted'])).stdout).toContain(
+      'trust="web-search"',
+    );
+    expect((await box.spill(['show', 'link.log'])).stdout).toContain('trust="web-search"');
+    rmSync(`${path}.meta.json`);
+    box.write(join('..', dirname(path).slice(box.top.length), '.spill-journal'), '');
+    expect((await box.spill(['show', path])).stdout).toMatch(OPENING_MARKER);
+  },
+);
 
-test.each([
+posixTest.each([
   ['cut.gz', /corrupt or incomplete gzip.*Download it again/],
   ['empty', /holds no text/],
   ['bare.log', /without a byte-order mark.*iconv/],
@@ -160,4 +165,31 @@ test.each([
 
   expect(result).toMatchObject({ exitCode: 2, stdout: '', stderr: expect.stringMatching(message) });
   expect(box.storeFiles()).toEqual([]);
+});
+
+test("an archive's files are read whatever their paths, and those that are left out are named", async () => {
+  const box = sandbox();
+  const files = {
+    '/var/log/a.log': 'first',
+    '../b.log': 'second',
+    'c.log': '',
+    'd.png': Buffer.alloc(900, 1),
+  };
+  const path = box.write('logs.zip', zipOf(files));
+
+  const { text } = await show(path, { env: box.env });
+  const untrusted = await show(path, { env: box.env, trust: 'web-search' });
+
+  for (const part of [/^first$/m, /^second$/m, /Empty.*: c\.log/, /not plain text: d\.png/])
+    expect(text).toMatch(part);
+  // Notes stand outside the envelope.
+  expect(untrusted.notes.join()).toMatch(/not plain text: 1 file.*Empty.*: 1 file/);
+});
+
+test("the hint for a command's zip archive reads all its files", async () => {
+  const box = sandbox();
+  box.write('logs.zip', zipOf({ 'a.log': LOG, 'b.log': LOG }));
+  const { stdout } = await box.spill(['cat', 'logs.zip']);
+
+  expect((await box.sh(/`(spill read .*)` reads it/.exec(stdout)[1])).stdout).toContain('2 logs');
 });

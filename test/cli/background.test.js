@@ -254,6 +254,16 @@ test('a run keeps its output and status if its store is deleted before it prints
   expect((await box.spill(['read', '--raw'])).stdout).toBe('done\n');
 });
 
+test('the command that waits on has every pattern, and works as printed', async () => {
+  const { box, place, path, release } = await detached('cat go; echo "a (b)"');
+  const { next } = await wait(path, { ...place, for: ['-x', 'a (b)'], fixedStrings: true, timeout: 0 });
+  await release();
+  await wait(path, place);
+
+  expect(next).not.toContain('\n');
+  expect((await box.sh(next)).stdout).toContain('1\ta (b)');
+});
+
 test('a wait that times out does not print binary output', async () => {
   const { place, path } = await detached('head -c 9000 /dev/urandom; echo; echo ready; cat go');
   await wait(path, { ...place, for: '^ready$' });

@@ -97,6 +97,28 @@ describe('GitHub Actions', () => {
     expect((await inGitHub(own.join('\n'), ['--trust', 'web-search'], 0)).commands).toEqual([]);
   });
 
+  test.each([
+    ['that fits', ''],
+    ['that does not fit', seq(9000)],
+  ])('no annotation has a secret, for output %s', async (_name, noise) => {
+    const value = 'made-up-Zq81x7';
+    const output = `${noise}::warning title=${value}::${value} is old\nsrc/main.c:12:5: error: ${value} is unknown\n`;
+
+    const { commands } = await inGitHub(output, [], 1, { API_TOKEN: value });
+
+    expect(commands.map(({ name }) => name)).toEqual(['warning', 'error']);
+    expect(JSON.stringify(commands)).not.toContain('Zq81x7');
+  });
+
+  test('an error that quotes a name is fenced', async () => {
+    const box = sandbox({ GITHUB_ACTIONS: 'true' });
+    box.write('logs/##[warning]a.gz', Buffer.from('1f8b08', 'hex'));
+
+    const { stderr } = await box.spill(['show', 'logs']);
+
+    expect(readAsRunner(stderr)).toMatchObject({ commands: [], shown: expect.stringContaining('corrupt') });
+  });
+
   test('a line that a problem matcher will annotate is left to it', async () => {
     const log = `${seq(9000)}src/cart.ts(3,7): error TS2322: no\n`;
     const withSetupNode = { RUNNER_TOOL_CACHE: '/tools', PATH: `/tools/node/20/x64/bin:${process.env.PATH}` };

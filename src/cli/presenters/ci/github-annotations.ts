@@ -35,7 +35,7 @@ export function annotationsOf({ view, failures, own, isMatched, workspace }: Ann
 }
 
 /** Ten of one kind would hide the rest, so past GitHub's limit each kind gets its turn. */
-export function commonestKindsInTurn(failures: ExplainedFailure[]): ExplainedFailure[] {
+function commonestKindsInTurn(failures: ExplainedFailure[]): ExplainedFailure[] {
   if (failures.length <= MAX_ANNOTATIONS) return failures;
   const seen = new Map<number, number>();
   const turns = failures.map((failure) => ({

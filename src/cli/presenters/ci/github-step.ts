@@ -5,7 +5,9 @@ import { succeeded } from '../../../outcome.js';
 import { outgoingFilter } from '../../../reply/outgoing.js';
 import type { Settings } from '../../../settings/settings.js';
 import { openRef } from '../../../store/stored-output.js';
-import { View } from '../../../text/view.js';
+import { unmasked } from '../../../text/source.js';
+import { type TextFilter, View } from '../../../text/view.js';
+import { maskerOf, secretsAt } from '../../../trust/secrets/secrets.js';
 import { annotationsOf } from './github-annotations.js';
 import { appendPathOutput, appendSummary } from './github-files.js';
 import { isMatched } from './problem-matchers.js';
@@ -28,11 +30,16 @@ export function reportStep({ reply, settings, own, printed }: Step): string {
   const { path, parts } = reply;
   const stored = reply.spilled && path ? bestEffort(() => openRef(path, settings)) : undefined;
   try {
+    // Output that fitted, and a tool's own annotations, have come through no masked view.
+    const mask = maskerOf(
+      env,
+      stored && secretsAt(unmasked(stored.view.source), stored.record.secrets ?? []),
+    );
     // With no file, the text that was shown is all there is.
     const shown = reply.spilled
       ? parts.flatMap((part) => (part.kind === 'lines' ? part.lines : '')).join('\n')
       : reply.text;
-    const view = (stored?.view ?? View.of(shown)).through(outgoingFilter(reply));
+    const view = (stored?.view ?? View.of(mask(shown))).through(outgoingFilter(reply));
     const found = succeeded(reply) ? [] : findingsOf(view, reply).failures;
     // Without a status, an error line alone does not show that anything failed.
     const failures = found.filter(({ format }) => format || reply.exitCode !== null);
@@ -53,12 +60,10 @@ export function reportStep({ reply, settings, own, printed }: Step): string {
     if (outputsPath && stored)
       bestEffort(() => appendPathOutput(outputsPath, publishLog(stored.saved.path, settings)));
     const workspace = new Workspace(env.GITHUB_WORKSPACE || cwd, cwd);
-    // A tool's own annotations did not come through the view, so they have yet to be masked.
-    const masked = own.map((annotation) => ({ ...annotation, message: view.outgoing(annotation.message) }));
     return annotationsOf({
       view,
       failures,
-      own: masked,
+      own: own.map((annotation) => maskedAnnotation(annotation, mask)),
       workspace,
       isMatched: (line) => isMatched(line, view, isInLog, env),
     })
@@ -67,4 +72,9 @@ export function reportStep({ reply, settings, own, printed }: Step): string {
   } finally {
     stored?.close();
   }
+}
+
+function maskedAnnotation({ level, properties, message }: Annotation, mask: TextFilter): Annotation {
+  const masked = Object.entries(properties).map(([key, value]) => [key, mask(String(value))]);
+  return { level, properties: Object.fromEntries(masked), message: mask(message) };
 }
