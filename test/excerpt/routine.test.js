@@ -125,6 +125,9 @@ describe('content', () => {
   test.each([
     ['CSV', (n) => `${n},${word(n)},${n % 7}`, 100],
     ['CSV with times and levels', (n) => `2027-01-02 10:00:00,INFO,${n}`, 80],
+    ['a table with times and levels', (n) => (n === 1 ? '---+---+---' : ` ${n} | 10:00:00 | INFO`), 80],
+    ['records with a level', (n) => `{"id":${n},"level":"beginner"}`, 80],
+    ['a listing by time', (n) => `2027-01-02 10:00:00 ${n} ${word(n)}`, 80],
     ['prose', (n) => `Building the ${word(n)} took ten years.\nThe ${word(n)} failed.`, 100],
     ['source code', (n) => `function ${word(n)}() {\n  log('3 tests failed');\n}`, 100],
     [
@@ -146,6 +149,13 @@ describe('content', () => {
   test('source code that ends in an error message is still outlined', async () => {
     const { text } = await replyTo([...source, "    self.exit(2, '%s: error: %s' % args)"], 0);
     expect(text).toContain('outline of 900 definitions');
+  });
+
+  test('is kept when passing tests follow it', async () => {
+    const passing = times(900, (n) => `  ✓ adds ${word(n)}`);
+    const { text } = await replyTo([...source.slice(0, 60), ...passing, '', '  900 passing (6s)', ''], 0);
+    expect(text).toContain(source[59]);
+    expect(text).toContain('900 passing');
   });
 
   test('a manual that quotes a report has no failures', async () => {

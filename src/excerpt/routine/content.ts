@@ -65,6 +65,12 @@ export function quotesOtherText(view: View): boolean {
   );
 }
 
+/** `git diff && npm test`: whatever follows, the first command's output was asked for. */
+export function opensWithContent(view: View): boolean {
+  const opening = writtenLines(view, 1, 2 * PROBE_LINES);
+  return startsAsDiff(view) || FILE_START.test(opening[0] ?? '') || shareOf(opening, CODE) > QUOTED_SHARE;
+}
+
 export function startsAsDiff(view: View): boolean {
   return probe(view)
     .slice(0, PROBE_LINES)
@@ -87,8 +93,18 @@ export function isSpoken(text: string): boolean {
   return !/^\s/.test(text) && !QUOTED.test(text) && !REMARK.test(text);
 }
 
-/** CSV and its relatives: nearly every line has as many separators as the first. Quoted fields may hold more. */
+/** The rule below the heading of a database client's table: `----+------`. */
+const TABLE_RULE = /^[-+|:= ]*-[+|][-+|:= ]*$/;
+
+/** A table, or CSV and its relatives: nearly every line has as many separators as the first. Quoted fields may hold more. */
 export function looksLikeRows(view: View): boolean {
+  if (
+    probe(view)
+      .slice(0, 2)
+      .some((text) => TABLE_RULE.test(text)) &&
+    shareOf(probe(view), /\|/) > 0.9
+  )
+    return true;
   const texts = probe(view).map((text) => text.replace(/(?<=^|[,;\t])"[^"]*"/g, ''));
   return [/,(?! )/, /\t/, /;(?! )/].some((separator) => {
     const [width = 0, ...widths] = texts.map((text) => (text[0] === '{' ? 0 : text.split(separator).length));

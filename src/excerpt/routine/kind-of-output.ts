@@ -11,6 +11,7 @@ import {
   isSpoken,
   looksLikeRows,
   looksLikeSource,
+  opensWithContent,
   probe,
   QUOTED,
   quotesOtherText,
@@ -73,11 +74,12 @@ export function kindOfOutput(view: View, outcome: Outcome, findings: () => Findi
   if (failures.length > 0 && mayBeDocument && isManual) return 'quoted';
   if (failures.length > 0) return hasSucceeded ? 'reported' : 'failure';
   if (endsBadly) return 'failure';
-  if (failureCount === 0 && totals.length > 0) return 'progress';
+  const calm = !isCiLog && opensWithContent(view) ? 'content' : 'progress';
+  if (failureCount === 0 && totals.length > 0) return calm;
   if (mayBeDocument && writtenShare(view) > DOCUMENT_SHARE) return 'content';
   if (!hasSucceeded && alarmsIn(view).some(isSpokenError)) return 'failure';
   if (!closesWell && !isCiLog && passingShare + shareOf(texts, PROGRESS) <= 0.6) return 'content';
-  return hasFailedStep() ? 'failure' : 'progress';
+  return hasFailedStep() ? 'failure' : calm;
 }
 
 /** `git diff --exit-code` and `cat a.py missing.py` fail, yet print what was asked for, and at most a closing complaint. */

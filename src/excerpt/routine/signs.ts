@@ -11,9 +11,9 @@ export const PROGRESS =
   /^\s*(?:\[ *\d+(?:%|\/\d+)\]|(?:\[\w+\] )?(?:[A-Za-z][a-z-]{2,}ing|Downloaded|Compiled|Installed|Built)\b(?! *[,:=(])|(?:CC|CXX|LD|AR|AS|GEN|CCLD)\s|(?:\S*\/)?(?:gcc|g\+\+|cc|c\+\+|clang\S*|libtool:|make\[\d+\]:) |(?:Get|Hit):\d|> Task |#\d+ (?:\[|DONE|CACHED|sha256)|npm (?:http|info) |Requirement already)/;
 /** `10:00:01 INFO …`, `{"level":30,…`, `"GET / HTTP/1.1" 200`, `GET /cart 200 3ms`, `host sshd[812]: `, klog's `I0104 10:00:01` */
 export const LOG_ENTRY =
-  /^.{0,60}?\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|LOG)\b.*\d\d:\d\d:\d\d|^.{0,40}\d\d:\d\d:\d\d.{0,60}?(?:\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|LOG|INF|DBG)\b|\[(?:info|debug|notice|warn|error)\]|\w\[\d+\]: )|\b(?:level|severity|lvl)"?[=:] ?"?\w|\b(?:GET|POST|PUT|PATCH|DELETE|HEAD) +"?\/.* [1-5]\d\d\b|^[IWE]\d{4} \d\d:|^(?:INFO|DEBUG)\b/;
-/** A time and then words. Git's dates, which end in a zone, are left out. */
-export const TIMED_ENTRY = /^\[?(?:[\w/-]+[ T]+){0,3}\d\d:\d\d:\d\d[\d.,:Z+-]*\]? +(?![+-]\d{4})\S+ \S/;
+  /^.{0,60}?\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|LOG)\b.*\d\d:\d\d:\d\d|^.{0,40}\d\d:\d\d:\d\d.{0,60}?(?:\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|LOG|INF|DBG)\b|\[(?:info|debug|notice|warn|error)\]|\w\[\d+\]: )|\b(?:level|severity|lvl)"?[=:] ?"?(?:[1-6]0\b|[Tt]race|[Dd]ebug|[Ii]nfo|[Nn]otice|[Ww]arn|[Ee]rr|[A-Z]{3})|\b(?:GET|POST|PUT|PATCH|DELETE|HEAD) +"?\/.* [1-5]\d\d\b|^[IWE]\d{4} \d\d:|^(?:INFO|DEBUG)\b/;
+/** A time and then words. Not git's dates, which end in a zone, or a listing's, which a size follows. */
+export const TIMED_ENTRY = /^\[?(?:[\w/-]+[ T]+){0,3}\d\d:\d\d:\d\d[\d.,:Z+-]*\]? +(?![+-]?\d+ )\S+ \S/;
 /** Tried on raw text: a runner's timestamps or section marks, for GitHub, Azure, Travis, GitLab, Jenkins and Buildkite. */
 export const CI_LOG =
   /^(?:\xef\xbb\xbf)?(?:##\[(?:group|section)\]|travis_(?:fold|time):|(?:\x1b\[0K)?section_start:|\[Pipeline\] |\x1b_bk;t=|(?:[^\t\n]+\t[^\t\n]+\t\S{0,3})?\d{4}-[\d-]{5}T[\d:]{8}\.\d{7}Z )/m;

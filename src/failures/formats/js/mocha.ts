@@ -8,6 +8,7 @@ import { readJsError } from './error.js';
 const PASSING = /^ {1,4}\d+ passing(?: \(\d+\w+\))?$/;
 const FAILING = /^ {1,4}(\d+) failing$/;
 const ROW = /^ {2,}(?:[✓✔√] |\d+\) |- )|^ *[․.!,]+$/;
+const NESTED_TITLE = /^ {7}(?: {2})*\S/;
 const MAX_TITLE_LINES = 12;
 /** The last failure has no end mark, but its first frame is seldom further off than this. */
 const MAX_MESSAGE_LINES = 2000;
@@ -50,7 +51,11 @@ function readRun(lines: Lines, passing: number, lowest: number, limit: number): 
 function readFailure(lines: Lines, first: number, next: number | undefined, limit: number): ReportedFailure {
   const last = next === undefined ? endOfStack(lines, first, limit) : next - 1;
   // Each enclosing suite has a line, and the test's own ends in a colon.
-  const titleEnd = firstMatch(lines, /:$/, first, Math.min(last, first + MAX_TITLE_LINES)) ?? first;
+  const reach = Math.min(last, first + MAX_TITLE_LINES);
+  let titleEnd = firstMatch(lines, /:$/, first, reach) ?? first;
+  // So may a suite's, but titles are indented further than a message.
+  while (titleEnd < reach && NESTED_TITLE.test(lines.at(titleEnd + 1) as string))
+    titleEnd = firstMatch(lines, /:$/, titleEnd + 1, reach) ?? reach;
   const titles = Array.from({ length: titleEnd - first + 1 }, (_, at) => first + at);
   const name = titles
     .map((at) => trimmed(lines, at))
