@@ -112,7 +112,7 @@ function addLastLines(
 const MAX_FRAME_LINES = 60;
 
 /** If the output ends in a redrawn display, adds what is left on the screen. */
-function addLastFrame(selection: Selection, limit: Cost): void {
+export function addLastFrame(selection: Selection, limit: Cost): void {
   const { view } = selection;
   const shapes = shapesOf(view);
   let first = view.lineCount;
