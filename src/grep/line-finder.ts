@@ -41,8 +41,11 @@ export class LineFinder {
 
   /** The first look runs even on an empty output, so that a bad pattern is reported at once. */
   async look(output: StoredOutput, isLastLook: boolean): Promise<number | undefined> {
-    const { view } = output;
-    const hasGrown = view.source.size !== this.searched.bytes;
+    const { view, record } = output;
+    // The true end of an output that passed its cap takes the place of lines that have been searched.
+    const isRewritten = record.cutAtLine !== undefined && this.searched.bytes >= 0;
+    if (isRewritten) this.fromLine = Math.min(this.fromLine, record.cutAtLine as number);
+    const hasGrown = isRewritten || view.source.size !== this.searched.bytes;
     if (!hasGrown && !this.hasUnfinishedLine) return undefined;
     if (hasGrown) this.searched = { bytes: view.source.size, atMs: performance.now() };
     const isSettled =

@@ -56,6 +56,7 @@ export async function* keepUp(
     await growing.change(undefined, options.signal);
     isRunning = growing.isRunning();
     output = growing.soFar();
+    nextLine = Math.min(nextLine, output.record.cutAtLine ?? nextLine);
   }
   const { record } = output;
   const newNotes = (record.notes ?? []).filter((note) => !frame.notes.includes(note));

@@ -1,4 +1,6 @@
+import { SpillError } from '../errors.js';
 import type { Settings } from '../settings/settings.js';
+import { isBinary } from '../text/binary.js';
 import { lineBlocks, unmasked } from '../text/source.js';
 import type { Secret } from '../trust/secrets/mask.js';
 import { maskByPlaces } from '../trust/secrets/secrets.js';
@@ -26,6 +28,8 @@ export function writeMaskedCopy(
   const { view, record, location, close } = openRef(ref, settings);
   const path = target ?? location.folder.pathOf(location.file + MASKED_SUFFIX);
   try {
+    if (isBinary(view.source))
+      throw new SpillError('SECRET_OUTPUT', 'the output is binary, so its secrets cannot be masked.');
     removeFile(path);
     withFile(openPrivate(path, 'exclusive'), (fd) => {
       for (const { bytes, offset } of lineBlocks(

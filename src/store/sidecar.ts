@@ -25,6 +25,8 @@ export interface OutputRecord extends Outcome, Provenance {
   bytes?: number;
   lines?: number;
   lineIndex?: LineIndex;
+  /** For an output that passed its cap: the line that stands for its dropped middle. Later lines were rewritten at its end. */
+  cutAtLine?: number;
   /** Sentences that every excerpt of the output repeats, such as what was dropped. */
   notes?: string[];
   /** The stretches that came on stderr, `end` exclusive. Absent if the streams were one, or changed over often. */
@@ -102,6 +104,7 @@ const isSidecar = shaped({
   bytes: optional(isCount),
   lines: optional(isCount),
   lineIndex: optional(listOf((count) => isCount(count) && (count as number) <= INDEX_STRIDE_BYTES)),
+  cutAtLine: optional(isCount),
   notes: optional(listOf(isText)),
   stderrRanges: optional(listOf(shaped({ length: oneOf([2]), 0: isCount, 1: isCount }))),
   secrets: optional(listOf(shaped({ name: matching(/^[\w$ -]{1,90}$/), start: isCount, end: isCount }))),

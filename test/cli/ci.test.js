@@ -133,6 +133,15 @@ describe('GitHub Actions', () => {
     expect(published).not.toContain('7c1f09');
   });
 
+  test('a value that only starts like a path is hidden there too, and binary output is not published', async () => {
+    const env = { SIGNING: '/Zq81x7+Kd0w/made-up=' };
+    const text = await inGitHub(`${seq(9000)}${env.SIGNING}\n`, [], 1, env);
+    const binary = await inGitHub(Buffer.from(seq(9000) + env.SIGNING, 'utf16le'), [], 1, env);
+
+    expect(readFileSync(/=(.*)/.exec(text.outputs)[1], 'utf8')).toMatch(/\n\[masked \$SIGNING\**\]\n$/);
+    expect(binary.outputs).toBeUndefined();
+  });
+
   test.each(['show', 'read --tail 9', 'grep x', 'read --raw 2>&1', 'wait'])(
     'spill %s replays no command',
     async (line) => {
