@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { errorCode, errorMessage, SpillError } from '../errors.js';
 import { oneLine, shellQuote } from '../text/format.js';
+import { maskStoredCommand } from '../trust/secrets/secrets.js';
 import type { Child, Launch } from './child.js';
 import { startUnderKeeper } from './keeper.js';
 
@@ -21,9 +22,9 @@ export async function spawnChild(launch: Launch): Promise<Child> {
   }
 }
 
-function launchError({ argv, cwd = '.' }: Launch, cause: unknown): SpillError {
+function launchError({ argv, env, cwd = '.' }: Launch, cause: unknown): SpillError {
   const [program] = argv;
-  const name = oneLine(program, 80);
+  const name = oneLine(maskStoredCommand(program, env), 80);
   const notFound = (message: string) => new SpillError('COMMAND_NOT_FOUND', message, { cause });
   const notExecutable = (reason: string) =>
     new SpillError('COMMAND_NOT_EXECUTABLE', `${name}: ${reason}`, { cause });
@@ -44,6 +45,6 @@ function launchError({ argv, cwd = '.' }: Launch, cause: unknown): SpillError {
     );
   }
   if (!/[\s|&;<>=$]/.test(program)) return notFound(`${name}: command not found`);
-  const line = oneLine([program, ...argv.slice(1).map(shellQuote)].join(' '));
+  const line = oneLine(maskStoredCommand([program, ...argv.slice(1).map(shellQuote)].join(' '), env));
   return notFound(`${name}: command not found. For a shell line, use -c: spill -c ${shellQuote(line)}`);
 }
