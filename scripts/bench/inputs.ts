@@ -66,10 +66,9 @@ export function withoutColour(log: Buffer): Buffer {
   return Buffer.from(new Cleaner().clean(log).toString());
 }
 
-/** Repeats `content` to `bytes`, or to whole copies of it if it must not be cut. */
-export function writeInput(file: string, content: Buffer, bytes: number, whole = false): string {
+/** Repeats `content` to `bytes`. */
+export function writeInput(file: string, content: Buffer, bytes: number): string {
   writeFileSync(file, '');
-  for (let left = bytes; left > 0; left -= content.length)
-    appendFileSync(file, whole ? content : content.subarray(0, left));
+  for (let left = bytes; left > 0; left -= content.length) appendFileSync(file, content.subarray(0, left));
   return file;
 }

@@ -1,10 +1,10 @@
 import { pathToFileURL } from 'node:url';
 import { packageFile } from '../../src/package-files.js';
 import { MB, writeInput } from './inputs.js';
-import { heading, report } from './report.js';
+import { heading, LINEAR, report } from './report.js';
 import type { Rig, Timing } from './rig.js';
 
-async function median(runs: number, call: (turn: number) => Promise<unknown>): Promise<Timing> {
+export async function median(runs: number, call: (turn: number) => Promise<unknown>): Promise<Timing> {
   const times: number[] = [];
   for (let turn = 0; turn < runs; turn++) {
     const startedAt = performance.now();
@@ -14,11 +14,13 @@ async function median(runs: number, call: (turn: number) => Promise<unknown>): P
   return { ms: times.sort((a, b) => a - b)[runs >> 1] as number };
 }
 
+export function importLibrary(): Promise<typeof import('../../src/index.js')> {
+  return import(pathToFileURL(packageFile('dist/index.js')).href);
+}
+
 export async function benchLibrary(rig: Rig, log: Buffer): Promise<void> {
   heading('The library');
-  const spill: typeof import('../../src/index.js') = await import(
-    pathToFileURL(packageFile('dist/index.js')).href
-  );
+  const spill = await importLibrary();
   const options = { env: rig.env, cwd: rig.folder };
   // Larger inputs repeat the same 5 MB, so that their times differ by size alone.
   const text = (bytes: number) => ''.padEnd(bytes, log.toString('utf8', 0, 5 * MB));
@@ -58,6 +60,7 @@ export async function benchLibrary(rig: Rig, log: Buffer): Promise<void> {
       read: () => spill.read(undefined, { ...options, tail: 50 }),
       grep: () => spill.grep('error', undefined, options),
       show: () => spill.show(undefined, options),
+      failures: () => spill.failures(undefined, options),
       diff: () => spill.diff(undefined, undefined, options),
       list: () => spill.list(options),
     };
@@ -67,6 +70,6 @@ export async function benchLibrary(rig: Rig, log: Buffer): Promise<void> {
   };
   const usual = await timeCalls(5 * MB);
   for (const [name, timing] of await timeCalls(50 * MB))
-    report(`${name}, 50 MB`, timing, '5 MB', usual.get(name) as Timing, { ratio: 13 });
+    report(`${name}, 50 MB`, timing, '5 MB', usual.get(name) as Timing, LINEAR);
   rig.remove('input', 'store');
 }

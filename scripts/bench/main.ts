@@ -7,6 +7,7 @@ import { benchIntegrations } from './integrations.js';
 import { benchCapture, benchReading } from './large.js';
 import { benchLibrary } from './library.js';
 import { benchPeers } from './peers.js';
+import { benchJobs, benchReports } from './reports.js';
 import { Rig } from './rig.js';
 import { benchKinds, benchStore } from './scaling.js';
 import { benchHistory, benchStartUp } from './small.js';
@@ -22,6 +23,8 @@ const SECTIONS: Record<string, (rig: Rig, log: Buffer) => void | Promise<void>> 
   capture: benchCapture,
   reading: benchReading,
   history: benchHistory,
+  reports: benchReports,
+  jobs: benchJobs,
   library: benchLibrary,
   integrations: benchIntegrations,
   waiting: benchWaiting,

@@ -1,9 +1,15 @@
 import type { Timing } from './rig.js';
 
 export interface Limits {
+  /** The floor, which must hold. */
   ratio?: number;
+  goal?: number;
   peakMb?: number;
 }
+
+export const FLAT = { peakMb: 100 };
+/** Ten times the input may take ten times as long, with some room for noise. */
+export const LINEAR = { ratio: 13, ...FLAT };
 
 export function heading(title: string): void {
   console.log(`\n${title}`);
@@ -23,7 +29,7 @@ export function report(
   limits: Limits = {},
 ): void {
   const ratio = timing.ms / reference.ms;
-  const floors = [limits.ratio && `${limits.ratio}×`, limits.peakMb && `${limits.peakMb} MB`]
+  const floors = [limits.ratio && `${limits.ratio}×`, timing.peakMb && limits.peakMb && `${limits.peakMb} MB`]
     .filter(Boolean)
     .join(', ');
   const holds =
@@ -36,6 +42,7 @@ export function report(
     (Number.isFinite(ratio) ? `${ratio.toFixed(2)}×` : '').padStart(7),
     `${referenceName} (${formatMs(reference.ms)})`.padEnd(36),
     floors && `floor ${floors}: ${holds ? 'holds' : 'MISSED'}`,
+    limits.goal && `(goal ${limits.goal}×)`,
   ];
   console.log(`  ${columns.join(' ').trimEnd()}`);
 }

@@ -18,6 +18,8 @@ export interface Job {
   /** The statuses of a run that did its job. */
   statuses?: number[];
   limitMs?: number;
+  /** The time is counted from what the job writes to this file with `date +%s%N`. */
+  clockFile?: string;
 }
 
 export interface Timing {
@@ -84,7 +86,9 @@ export class Rig {
     const launchMs = Math.min(...[1, 2, 3].map(() => this.launch({ argv: ['true'] }).ms));
     job.prepare?.();
     const timing = this.launch(job);
-    return { ...timing, ms: timing.ms - launchMs };
+    const endedAtMs = performance.timeOrigin + performance.now();
+    const sinceClock = job.clockFile && endedAtMs - Number(readFileSync(job.clockFile, 'utf8')) / 1e6;
+    return { ...timing, ms: sinceClock || timing.ms - launchMs };
   }
 
   private launch(job: Job): Timing & { stdout: string } {

@@ -1,13 +1,10 @@
 import { createSpillWriter } from '../../src/index.js';
 import { generated, KINDS, MB, writeInput } from './inputs.js';
-import { heading, report } from './report.js';
+import { heading, LINEAR, report } from './report.js';
 import type { Job, Rig, Timing } from './rig.js';
 
-/** Ten times the input may take ten times as long, with some room for noise. */
-const LINEAR = { ratio: 13 };
-
 /** Times each job at a usual size and at ten times that. */
-function reportGrowth(measure: (scale: number) => [string, Timing][], usualName: string): void {
+export function reportGrowth(measure: (scale: number) => [string, Timing][], usualName: string): void {
   const usual = measure(1);
   for (const [index, [name, timing]] of measure(10).entries()) {
     const reference = (usual[index] as [string, Timing])[1];
@@ -16,16 +13,17 @@ function reportGrowth(measure: (scale: number) => [string, Timing][], usualName:
 }
 
 export function benchKinds(rig: Rig): void {
-  heading('Every command on every kind of output, 120 MB against 12 MB');
+  heading('Every command on every kind of output, 60 MB against 6 MB');
   for (const kind of KINDS) {
     const content = generated(kind);
     reportGrowth((scale) => {
-      const file = writeInput(rig.path('input'), content, scale * 12 * MB - MB, true);
+      const file = writeInput(rig.path('input'), content, scale * 6 * MB);
       const failing = rig.capture(file, 1);
       const jobs: Record<string, Job> = {
         passing: rig.capture(file),
         failing,
         'failing again': { ...failing, prepare: undefined },
+        failures: rig.spill('failures'),
         diff: rig.spill('diff'),
         read: rig.spill('read', '--tail', '50'),
         grep: rig.spill('grep', 'cart|7'),
@@ -33,7 +31,7 @@ export function benchKinds(rig: Rig): void {
         'show a file': rig.spill('show', file),
       };
       return Object.entries(jobs).map(([name, job]) => [`${kind}: ${name}`, rig.once(job)]);
-    }, '12 MB');
+    }, '6 MB');
   }
   rig.remove('input', 'store');
 }

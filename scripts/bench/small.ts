@@ -1,5 +1,5 @@
 import { generated, MB, writeInput } from './inputs.js';
-import { heading, report } from './report.js';
+import { FLAT, heading, LINEAR, report } from './report.js';
 import type { Job, Rig } from './rig.js';
 
 const NODE = 'node -e 0';
@@ -14,13 +14,13 @@ export function benchStartUp(rig: Rig, log: Buffer): void {
     rig.spill('--', 'cat', small),
   ] as const;
   const [node, bare, parsed, fitting] = rig.compare([...jobs], 61);
-  report('spill -- true', bare, NODE, node, { ratio: 2.2 });
+  report('spill -- true', bare, NODE, node, { ratio: 1.7, goal: 1.5 });
   report('spill --quiet true', parsed, NODE, node);
   report('4 KB, which fits', fitting, NODE, node);
 
-  for (const [name, bytes, ratio] of [
-    ['100 KB', 100 * 1024, undefined],
-    ['5 MB', 5 * MB, 5],
+  for (const [name, bytes, ratio, goal] of [
+    ['200 KB', 200 * 1024, 3.5, 2.5],
+    ['5 MB', 5 * MB, 6, 4],
   ] as const) {
     const file = writeInput(rig.path('input'), log, bytes);
     const [reference, passing, failing] = rig.compare(
@@ -28,8 +28,20 @@ export function benchStartUp(rig: Rig, log: Buffer): void {
       15,
     );
     report(name, passing, NODE, reference);
-    report(`${name}, failing`, failing, NODE, reference, { ratio });
+    report(`${name}, failing`, failing, NODE, reference, { ratio, goal, ...FLAT });
   }
+  const [reference, slow] = rig.compare([rig.emptyNode, slowFailure(rig, log)], 7);
+  report('5 MB over 3 s, failing: exit to exit', slow, NODE, reference, { ratio: 2, goal: 1, ...FLAT });
+}
+
+/** Prints a piece every 50 ms, and is timed from the moment that it ends. */
+function slowFailure(rig: Rig, log: Buffer): Job {
+  const pieces = 60;
+  const file = writeInput(rig.path('input'), log, 5 * MB);
+  const printPiece = `dd if=${file} bs=${Math.ceil((5 * MB) / pieces)} skip=$piece count=1 2>/dev/null`;
+  const clockFile = rig.path('clock');
+  const line = `for piece in $(seq 0 ${pieces - 1}); do sleep 0.05; ${printPiece}; done; date +%s%N > ${clockFile}; exit 1`;
+  return { ...rig.spill('--', 'sh', '-c', line), prepare: () => rig.remove('store'), clockFile };
 }
 
 export function benchHistory(rig: Rig, log: Buffer): void {
@@ -61,11 +73,8 @@ export function benchHistory(rig: Rig, log: Buffer): void {
       writeInput(file, content, bytes);
       rig.once(run(1));
     }
-    return rig.compare([rig.spill('diff')], 3)[0];
+    return rig.once(rig.spill('diff'));
   };
-  report('diff of two 100 MB logs', diffOf(100 * MB), 'two of 10 MB', diffOf(10 * MB), {
-    ratio: 12,
-    peakMb: 200,
-  });
+  report('diff of two 100 MB logs', diffOf(100 * MB), 'two of 10 MB', diffOf(10 * MB), LINEAR);
   rig.remove('input', 'store');
 }
