@@ -4,7 +4,10 @@ import { bestEffort } from '../../errors.js';
 import { type Outcome, UNKNOWN_OUTCOME } from '../../outcome.js';
 import type { Settings } from '../../settings/settings.js';
 import { JOURNAL_NAME } from '../../store/layout.js';
+import { findByPath } from '../../store/refs.js';
+import { openOutput } from '../../store/stored-output.js';
 import { formatSize, shellQuote } from '../../text/format.js';
+import { lineBlocks } from '../../text/source.js';
 import { isTrusted } from '../../trust/provenance.js';
 import { Recorder } from '../recorder.js';
 import type { Reply } from '../reply.js';
@@ -36,7 +39,11 @@ export async function saveFiles(names: readonly string[], given: Settings): Prom
     for (const [at, path] of paths.entries()) found.push(await findLogs(path, names[at] as string));
     const logs = found.flatMap((one) => one.logs);
     const entries = logs.flatMap((log) => log.entries);
-    const settings = withoutUnearnedTrust(given, entries);
+    // A file in a session's folder must neither gain trust nor lose its masks by being saved again.
+    const fromStore = entries.filter(({ name }) => isInSessionFolder(name));
+    for (const entry of fromStore) keepMasks(entry, given);
+    const untrusted = { ...given.provenance, producerTrustClass: undefined };
+    const settings = fromStore.length > 0 ? { ...given, provenance: untrusted } : given;
     const isCollection = found.some((one) => one.isCollection);
     const [only] = entries;
     if (only && names.length === 1 && !isCollection)
@@ -82,9 +89,18 @@ async function record(
   return recorder.finish(outcome, notes);
 }
 
-/** A file in a session's folder must not gain trust by being saved again. */
-function withoutUnearnedTrust(settings: Settings, entries: Entry[]): Settings {
-  const folders = new Set(entries.map(({ name }) => dirname(bestEffort(() => realpathSync(name)) ?? name)));
-  if (![...folders].some((folder) => existsSync(join(folder, JOURNAL_NAME)))) return settings;
-  return { ...settings, provenance: { ...settings.provenance, producerTrustClass: undefined } };
+const realPathOf = (path: string) => bestEffort(() => realpathSync(path)) ?? path;
+const isInSessionFolder = (path: string) => existsSync(join(dirname(realPathOf(path)), JOURNAL_NAME));
+
+function keepMasks(entry: Entry, settings: Settings): void {
+  const location = findByPath(realPathOf(entry.name));
+  if (!location) return;
+  entry.open = async function* () {
+    const { view, close } = openOutput(location, settings);
+    try {
+      for (const { bytes } of lineBlocks(view.source)) yield Buffer.from(bytes);
+    } finally {
+      close();
+    }
+  };
 }

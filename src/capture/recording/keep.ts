@@ -36,6 +36,7 @@ function commit(file: OutputFile, gathered: Gathered, ended: OutputRecord): Reco
     bytes: file.size,
     lines: lineCount,
     lineIndex: index,
+    cutAtLine: capped?.cutAtLine,
     stderrRanges: streams.stderrRanges(capped?.cutAtByte ?? file.size),
     notes: [...(ended.notes ?? []), ...(capped ? [capped.note] : [])],
   };

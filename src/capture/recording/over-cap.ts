@@ -13,7 +13,7 @@ export function keepTrueEnd(
   file: OutputFile,
   memory: MemoryWindow,
   counter: LineCounter,
-): { view: View; cutAtByte: number; note: string } {
+): { view: View; cutAtByte: number; cutAtLine: number; note: string } {
   const capBytes = file.size;
   const roughTail = memory.tail(Math.floor(capBytes * TAIL_SHARE));
   const tail = roughTail.subarray(roughTail.subarray(0, roughTail.length / 2).indexOf(LF) + 1);
@@ -33,10 +33,12 @@ export function keepTrueEnd(
     indexLines(file.source, counter.index.slice(0, Math.floor(cut / INDEX_STRIDE_BYTES))),
   );
   const written = `${pluralize(counter.lineCount, 'line')}, ~${formatSize(counter.bytes)}`;
-  const dropped = `~${formatSize(droppedBytes)} were dropped at line ${view.lineAt(cut + 1)}`;
+  const cutAtLine = view.lineAt(cut + 1);
+  const dropped = `~${formatSize(droppedBytes)} were dropped at line ${cutAtLine}`;
   return {
     view,
     cutAtByte: cut,
+    cutAtLine,
     note: `The output had ${written}, over the ${formatSize(capBytes)} cap on one file (--max-file); ${dropped}.`,
   };
 }
