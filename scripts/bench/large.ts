@@ -1,10 +1,9 @@
 import { GIB, generated, MB, withoutColour, writeInput } from './inputs.js';
-import { heading, report } from './report.js';
+import { FLAT, heading, report } from './report.js';
 import type { Job, Rig } from './rig.js';
 
 const TEE = 'cat | tee file | tail';
 const PATTERN = 'panic|fatal|timed out';
-const FLAT = { peakMb: 100 };
 
 export function benchCapture(rig: Rig, log: Buffer): void {
   heading('Capture');
@@ -19,8 +18,8 @@ export function benchCapture(rig: Rig, log: Buffer): void {
     5,
   );
   report('cat | cat > file, 1 GiB (the limit)', limit, TEE, tee);
-  report('1 GiB', passing, TEE, tee, { ratio: 0.75, ...FLAT });
-  report('1 GiB, failing', failing, TEE, tee, { ratio: 1.3, ...FLAT });
+  report('1 GiB', passing, TEE, tee, { ratio: 0.75, goal: 0.5, ...FLAT });
+  report('1 GiB, failing', failing, TEE, tee, { ratio: 1.3, goal: 0.8, ...FLAT });
   report('1 GiB on standard input', stdin, TEE, tee, FLAT);
 
   writeInput(file, generated('one huge line'), 700 * MB);
@@ -41,9 +40,9 @@ export function benchCapture(rig: Rig, log: Buffer): void {
 
 export function benchReading(rig: Rig, log: Buffer): void {
   heading('Reading 1 GiB');
-  for (const [name, content, ratio] of [
-    ['plain', withoutColour(log), 0.7],
-    ['coloured', log, 1.5],
+  for (const [name, content, ratio, goal] of [
+    ['plain', withoutColour(log), 0.7, 0.4],
+    ['coloured', log, 1.5, 1],
   ] as const) {
     const file = writeInput(rig.path('input'), content, GIB);
     const { lines } = JSON.parse(
@@ -53,11 +52,11 @@ export function benchReading(rig: Rig, log: Buffer): void {
       [{ argv: ['grep', '-aciE', PATTERN, file] }, rig.spill('grep', '-c', '-i', PATTERN)],
       3,
     );
-    report(`grep -c -i, ${name}`, ours, 'GNU grep', gnu, { ratio, ...FLAT });
+    report(`grep -c -i, ${name}`, ours, 'GNU grep', gnu, { ratio, goal, ...FLAT });
     if (name === 'plain') continue;
     for (const offset of [1, lines >> 1, lines - 10]) {
       const [node, page] = rig.compare([rig.emptyNode, rig.spill('read', '--offset', String(offset))], 21);
-      report(`read --offset ${offset}`, page, 'node -e 0', node, { ratio: 2.3, ...FLAT });
+      report(`read --offset ${offset}`, page, 'node -e 0', node, { ratio: 2.3, goal: 1.7, ...FLAT });
     }
   }
   const zeros = (bytes: number) => {
