@@ -8,6 +8,8 @@ export const DEFERRED = {
   save: ['store/output-file', 'store/retention', 'store/limits', 'store/pointer'],
   excerpt: [
     'capture/recording/keep',
+    'capture/recording/read-ahead',
+    'cli/small-heap',
     'compare/history',
     'excerpt/compose',
     'excerpt/findings',

@@ -1,8 +1,11 @@
 import { isHarness, joinAgentSession } from '../agents/harnesses.js';
+import { beforeLargeOutput } from '../text/large-output.js';
 import { NOTHING_RAN, reportFailure } from './report-error.js';
 import { type Exit, exitProcess } from './signals.js';
+import { keepHeapSmall } from './small-heap.js';
 
 async function main(argv: string[]): Promise<Exit> {
+  beforeLargeOutput(keepHeapSmall);
   await joinAgentSession();
   // The commonest calls have no options, so they need not load the parser.
   if (argv[0] === '--' && argv.length > 1) return (await import('./wrap.js')).wrap(argv.slice(1), {});

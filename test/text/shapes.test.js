@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ShapeCounter } from '../../src/text/shapes/counter.js';
-import { shapesOf } from '../../src/text/shapes/shapes.js';
+import { resumeCounting, shapesOf } from '../../src/text/shapes/shapes.js';
 import { View } from '../../src/text/view.js';
 import { times, word } from '../support/replay.js';
 
@@ -71,7 +71,9 @@ test('the result is the same however the output is cut, and whenever it is read'
         const counter = new ShapeCounter();
         for (const size of sizes) counter.push(bytes.subarray(counter.bytes, counter.bytes + size));
         const whole = shapesOf(View.of(bytes));
-        expect(summary(shapesOf(View.of(bytes), counter))).toEqual(summary(whole));
+        const view = View.of(bytes);
+        resumeCounting(view, counter);
+        expect(summary(shapesOf(view))).toEqual(summary(whole));
         expect(whole.lines).toBe(View.of(bytes).lineCount);
       },
     ),
