@@ -193,3 +193,14 @@ test("the hint for a command's zip archive reads all its files", async () => {
 
   expect((await box.sh(/`(spill read .*)` reads it/.exec(stdout)[1])).stdout).toContain('2 logs');
 });
+
+test('saved outputs that are shown together stay masked', async () => {
+  const box = sandbox();
+  const env = { API_TOKEN: 'made-up-Zq81x7' };
+  const { stdout } = await box.spill(['-c', 'seq 9000; echo "error: $API_TOKEN"'], { env });
+
+  const { text, path } = await show([savedPath(stdout), box.write('ci.log', LOG)], { env: box.env });
+
+  expect(text).toContain('error: [masked');
+  expect(readFileSync(path, 'utf8')).not.toContain('Zq81x7');
+});

@@ -276,3 +276,19 @@ test("the hints of a detached run carry the caller's budget", async () => {
 
   expect(text).toMatch(/`spill wait \w+ --budget 300`.*`spill stop \w+`/);
 });
+
+test('a waiter and a follower get the true end of a run that passes its cap', async () => {
+  const line = 'seq 200000; cat go; echo ready';
+  const { place, path, release } = await detached(line, { maxFile: '1MB' });
+  await wait(path, { ...place, for: '^165000$' });
+  const waiting = wait(path, { ...place, for: 'ready' });
+  const steps = follow(path, { ...place, tail: 1 });
+  await steps.next();
+
+  await release();
+
+  const followed = [];
+  for await (const { lines } of steps) followed.push(lines);
+  expect(followed.flat().at(-1)).toBe('ready');
+  expect(await waiting).toMatchObject({ reason: 'matched', lines: ['ready'] });
+});
