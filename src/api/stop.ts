@@ -6,6 +6,7 @@ import { GrowingOutput } from '../read/growing-output.js';
 import { OutputFrame } from '../read/output-frame.js';
 import { type Options, resolveSettings } from '../settings/settings.js';
 import { idOf } from '../store/layout.js';
+import type { StoredOutput } from '../store/stored-output.js';
 import { noteLine, oneLine } from '../text/format.js';
 
 export interface StopResult extends Outcome {
@@ -21,26 +22,25 @@ export interface StopResult extends Outcome {
 export async function stop(ref?: string, options: Options = {}): Promise<StopResult> {
   const settings = resolveSettings(options);
   const location = resolveRun(ref, settings);
-  const id = idOf(location.file);
   const growing = new GrowingOutput(location, settings);
   try {
-    const stopped = await stopRun(id, growing);
+    const stopped = await stopRun(idOf(location.file), growing);
     const output = growing.soFar();
     const { record, saved } = output;
-    const name = record.command ? `${id} (${oneLine(record.command, 60)})` : id;
+    const name = nameOf(output);
     const other = ref === undefined && backgroundRuns(settings).find((run) => run.record.state === 'running');
     const notes = [
       `${stopped ? `stopped ${name}` : `${name} had ended already`}: ${describeOutcome(record)}.`,
-      ...(other
-        ? [
-            `${idOf(other.location.file)} (${oneLine(other.record.command ?? 'piped input', 60)}) is still running.`,
-          ]
-        : []),
     ];
+    if (other) notes.push(`${nameOf(other)} is still running.`);
     const { outgoing } = new OutputFrame(output, settings, options);
     const text = notes.map((note) => `${outgoing(noteLine(note))}\n`).join('');
     return { stopped, session: saved.session, call: saved.call, ...recordFields(record), text };
   } finally {
     growing.close();
   }
+}
+
+function nameOf({ location, record }: Pick<StoredOutput, 'location' | 'record'>): string {
+  return `${idOf(location.file)} (${oneLine(record.command ?? 'piped input', 60)})`;
 }

@@ -1,4 +1,5 @@
-// Pages of a saved output, and the list of outputs. This file frames a page, for `grep` too.
+// Reading saved outputs: a page of lines or of failures, a running output as it grows, and the list of outputs.
+// This file frames each such page, for `grep` too.
 import { describeStatus } from '../outcome.js';
 import { Frame, render, type Surround } from '../reply/frame.js';
 import { carriedBudget, type Hint, type HintOptions, hintText } from '../reply/hints.js';

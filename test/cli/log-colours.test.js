@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LogColours } from '../../src/cli/presenters/log-colours.ts';
+import { LogColours } from '../../src/cli/presenters/terminal/log-colours.ts';
 import { cleanText } from '../../src/text/clean.ts';
 import { messyLine } from '../support/reading.js';
 

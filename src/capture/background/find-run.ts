@@ -2,10 +2,11 @@
 
 import { SpillError } from '../../errors.js';
 import type { Settings } from '../../settings/settings.js';
+import { savedOutputOf } from '../../store/earlier-runs.js';
 import { storeCommand } from '../../store/hints.js';
 import { readJournal } from '../../store/journal.js';
 import { idOf } from '../../store/layout.js';
-import { isReadable, type OutputLocation } from '../../store/location.js';
+import type { OutputLocation } from '../../store/location.js';
 import { isOwnerHere, type Owner } from '../../store/owner.js';
 import { resolveRef } from '../../store/refs.js';
 import { openSession } from '../../store/session-folder.js';
@@ -34,15 +35,15 @@ export function backgroundRuns(settings: Settings): { location: OutputLocation; 
   const folder = openSession(settings, settings.session);
   if (!folder) return [];
   return [...readJournal(folder.path)]
-    .flatMap(({ file, unsaved }) => (file && !unsaved ? file : []))
+    .filter(({ unsaved }) => !unsaved)
     .slice(0, MAX_RUNS_SEARCHED)
-    .flatMap((file) => {
-      const record = readSidecar(folder.pathOf(file));
+    .flatMap((entry) => {
+      const location = savedOutputOf(entry, folder);
+      const record = location && readSidecar(folder.pathOf(location.file));
+      if (!location || !record) return [];
       const isBackground =
-        record?.state === 'running' ? !enclosesUs(record.owner) : record?.owner?.role === 'detached';
-      return record && isBackground && isReadable({ folder, file })
-        ? { location: { folder, file }, record }
-        : [];
+        record.state === 'running' ? !enclosesUs(record.owner) : record.owner?.role === 'detached';
+      return isBackground ? { location, record } : [];
     })
     .sort((a, b) => b.record.startedAtMs - a.record.startedAtMs);
 }

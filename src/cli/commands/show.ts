@@ -2,7 +2,7 @@ import { type ShowTarget, show } from '../../api/show.js';
 import { SpillError } from '../../errors.js';
 import { defineCommand, READING_OPTIONS, shared } from '../command.js';
 import { openStdin, pipedInput } from '../piped-input.js';
-import { reportReply } from '../presenters/painted-excerpt.js';
+import { reportReply } from '../presenters/stored-reply.js';
 
 export default defineCommand({
   arguments: '[ref|file|folder|archive|-...]',

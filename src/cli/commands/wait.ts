@@ -1,7 +1,7 @@
 import { type WaitResult, wait } from '../../api/wait.js';
 import { stdoutPalette } from '../colour.js';
 import { defineCommand, READING_OPTIONS } from '../command.js';
-import { reportReply } from '../presenters/painted-excerpt.js';
+import { reportReply } from '../presenters/stored-reply.js';
 import { report } from '../report.js';
 
 const NO_MATCH = 1;

@@ -24,6 +24,6 @@ export async function choosePresenter(settings: Settings, flags: PresentationFla
   if (runner === 'github') return (await import('./ci/github.js')).githubPresenter(presentation, settings);
   if (runner === 'gitlab') return (await import('./ci/gitlab.js')).gitlabPresenter(presentation, settings);
   if (isTerminal(STDERR) || isTerminal(STDOUT))
-    return (await import('./terminal.js')).terminalPresenter(presentation);
+    return (await import('./terminal/terminal.js')).terminalPresenter(presentation);
   return plainPresenter(presentation);
 }

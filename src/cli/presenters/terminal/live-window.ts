@@ -1,5 +1,5 @@
-import { processStat } from '../../store/owner.js';
-import { print, STDERR } from '../print.js';
+import { processStat } from '../../../store/owner.js';
+import { print, STDERR } from '../../print.js';
 
 // The window stands below the cursor, and nothing before the cursor is ever erased. So a password prompt that the
 // command writes to /dev/tty, and the answer typed at it, stay whole.

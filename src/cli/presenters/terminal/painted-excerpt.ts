@@ -1,28 +1,21 @@
-import type { Reply } from '../../capture/reply.js';
-import { bestEffort } from '../../errors.js';
-import { describeOutcome, succeeded } from '../../outcome.js';
-import type { ReplyLine } from '../../reply/frame.js';
-import { type Palette, PLAIN } from '../../reply/palette.js';
-import { resolveSettings } from '../../settings/settings.js';
-import { openRef } from '../../store/stored-output.js';
-import { noteLine, pluralize } from '../../text/format.js';
-import { bytesOmittedMarker, lastFrame } from '../../text/long-line.js';
-import { readBytes } from '../../text/source.js';
-import type { View } from '../../text/view.js';
-import { isTrusted } from '../../trust/provenance.js';
-import { isAgent } from '../audience.js';
-import { stdoutPalette } from '../colour.js';
-import { isTerminal, print, printJson, STDOUT } from '../print.js';
-import { replyAsJson } from './json.js';
+import type { Reply } from '../../../capture/reply.js';
+import { bestEffort } from '../../../errors.js';
+import { describeOutcome, succeeded } from '../../../outcome.js';
+import type { ReplyLine } from '../../../reply/frame.js';
+import { type Palette, PLAIN } from '../../../reply/palette.js';
+import { resolveSettings } from '../../../settings/settings.js';
+import { openRef } from '../../../store/stored-output.js';
+import { noteLine, pluralize } from '../../../text/format.js';
+import { bytesOmittedMarker, lastFrame } from '../../../text/long-line.js';
+import { readBytes } from '../../../text/source.js';
+import type { View } from '../../../text/view.js';
+import { isTrusted } from '../../../trust/provenance.js';
+import { isAgent } from '../../audience.js';
+import { stdoutPalette } from '../../colour.js';
+import { isTerminal, STDOUT } from '../../print.js';
 import { LogColours } from './log-colours.js';
 
 const MAX_COLOURED_LINE_BYTES = 16 * 1024;
-
-/** Prints the reply of a stored output, as JSON, as plain text, or for a person. */
-export async function reportReply(reply: Reply, flags: { json?: boolean }): Promise<void> {
-  if (flags.json) printJson(replyAsJson(reply));
-  else print(STDOUT, await paintExcerpt(reply));
-}
 
 /** For a person at a terminal: in colour, and ending with the status, since the first line scrolls away. */
 export async function paintExcerpt(reply: Reply): Promise<string> {

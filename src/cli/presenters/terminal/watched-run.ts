@@ -1,9 +1,9 @@
-import type { Recorder } from '../../capture/recorder.js';
-import type { Palette } from '../../reply/palette.js';
-import { cleanText } from '../../text/clean.js';
-import { formatDuration, pluralize } from '../../text/format.js';
-import { maskText } from '../../trust/secrets/secrets.js';
-import { isTerminal, print, STDERR } from '../print.js';
+import type { Recorder } from '../../../capture/recorder.js';
+import type { Palette } from '../../../reply/palette.js';
+import { cleanText } from '../../../text/clean.js';
+import { formatDuration, pluralize } from '../../../text/format.js';
+import { maskText } from '../../../trust/secrets/secrets.js';
+import { isTerminal, print, STDERR } from '../../print.js';
 import { isInForeground, LiveWindow } from './live-window.js';
 import { looksLikeQuestion, TerminalReaders } from './prompts.js';
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { listProcesses, withDescendants } from '../../capture/process-tree.js';
-import { bestEffort } from '../../errors.js';
+import { listProcesses, withDescendants } from '../../../capture/process-tree.js';
+import { bestEffort } from '../../../errors.js';
 
 /** The number of Linux's `read` system call. */
 const READ_CALL = ({ x64: '0', arm64: '63' } as Record<string, string>)[process.arch];

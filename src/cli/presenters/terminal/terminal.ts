@@ -1,12 +1,12 @@
 import { fstatSync } from 'node:fs';
-import type { Reply } from '../../capture/reply.js';
-import { PLAIN } from '../../reply/palette.js';
-import { cleanText } from '../../text/clean.js';
-import { isAgent } from '../audience.js';
-import { stdoutPalette } from '../colour.js';
-import { isTerminal, STDERR, STDOUT } from '../print.js';
+import type { Reply } from '../../../capture/reply.js';
+import { PLAIN } from '../../../reply/palette.js';
+import { cleanText } from '../../../text/clean.js';
+import { isAgent } from '../../audience.js';
+import { stdoutPalette } from '../../colour.js';
+import { isTerminal, STDERR, STDOUT } from '../../print.js';
+import { type Presentation, type Presenter, plainPresenter, STREAM_FDS } from '../plain.js';
 import { paintExcerpt } from './painted-excerpt.js';
-import { type Presentation, type Presenter, plainPresenter, STREAM_FDS } from './plain.js';
 import { WatchedRun } from './watched-run.js';
 
 /** For a person: the latest lines while the command runs, and then an excerpt in colour. */

@@ -1,4 +1,4 @@
-import { cleanText } from '../../text/clean.js';
+import { cleanText } from '../../../text/clean.js';
 
 const STYLE = /\x1b\[([\d;]{0,64})m/;
 const RESET = '\x1b[0m';
