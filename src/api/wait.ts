@@ -1,4 +1,5 @@
 import { resolveRun } from '../capture/background/find-run.js';
+import { rehearse } from '../capture/recording/rehearsal.js';
 import { excerptReply, type Reply } from '../capture/reply.js';
 import { LineFinder } from '../grep/line-finder.js';
 import { checkPatterns, type PatternOptions } from '../grep/pattern.js';
@@ -53,6 +54,7 @@ export async function wait(ref?: string, options: WaitOptions = {}): Promise<Wai
       if (line !== undefined) return progress(matchPage, line);
       if (!isRunning) return endedReply(growing.soFar(), settings, patterns, options);
       if (isLate) return progress(timeoutPage, firstNewLine);
+      if (!finder) rehearse(growing.soFar().view, settings);
       await growing.change(finder?.dueInMs ?? deadlineMs - performance.now(), options.signal);
       await finder?.rest();
     }
