@@ -3,6 +3,7 @@ import { detached, everyLine } from '../../text/each-line.js';
 import { readBytes, unmasked } from '../../text/source.js';
 import type { View } from '../../text/view.js';
 import type { LineRange } from '../failure.js';
+import { after, anyOf } from '../formats/pattern.js';
 import type { Job } from './job.js';
 import { JobReader } from './job-reader.js';
 import { RUNNERS, type Runner } from './runners.js';
@@ -14,8 +15,6 @@ const PROBED_BYTES = 8 * 1024;
 /** One log that is larger is read like any other output, which is quicker. */
 const MAX_LONE_LOG_BYTES = 256 * 1024 * 1024;
 const NAME_BYTES = 400;
-/** Every mark starts with one of these, so most lines are done with at a glance. */
-const MAY_BE_MARK = /^[-#$+=[~\d\ud83dBCDEFGHJPRSUs]|^[a-z]+\./;
 /** Jenkins's and Buildkite's timestamps. The view has dropped the other runners'. */
 const CLOCK = /^(?:\[[\d:.TZ-]{8,30}\]|\d\d:\d\d:\d\d) +/;
 const GH_RAW_PREFIX = /^[^\t\n]+\t[^\t\n]+\t(?:\xef\xbb\xbf)?\d{4}-\S+Z/;
@@ -59,6 +58,8 @@ export function readJobs(
 class LogReader {
   readonly range: LineRange;
   readonly runner: Runner | undefined;
+  /** With this, most lines are done with at a glance. */
+  private readonly anyMark: RegExp;
   private readonly isFromGh: boolean;
   private readonly jobs: Job[] = [];
   private job: JobReader;
@@ -73,6 +74,7 @@ class LogReader {
     const ends = mustStartAsJob ? head : `${head}\n${probe(Math.max(start, end - PROBED_BYTES))}`;
     this.range = range;
     this.runner = RUNNERS.find(({ sign }) => sign.test(ends));
+    this.anyMark = after(CLOCK, anyOf(...(this.runner?.marks ?? []).map(([, pattern]) => pattern)));
     this.isFromGh = GH_RAW_PREFIX.test(head);
     this.job = new JobReader(range.first, name);
   }
@@ -80,12 +82,13 @@ class LogReader {
   read(whole: string, line: number): void {
     if (!this.runner || line < this.range.first) return;
     const text = this.isFromGh ? this.withoutGhPrefix(whole, line) : whole;
-    if (!MAY_BE_MARK.test(text) || !this.readMark(this.runner, text, line)) this.job.readOutput(text, line);
+    const start = text.slice(0, NAME_BYTES).trimEnd();
+    const isMark = this.anyMark.test(start) && this.readMark(start.replace(CLOCK, ''), line);
+    if (!isMark) this.job.readOutput(text, line);
   }
 
-  private readMark({ marks }: Runner, text: string, line: number): boolean {
-    const words = text.slice(0, NAME_BYTES).replace(CLOCK, '').trimEnd();
-    for (const [mark, pattern] of marks) {
+  private readMark(words: string, line: number): boolean {
+    for (const [mark, pattern] of this.runner?.marks ?? []) {
       const match = pattern.exec(words);
       if (!match) continue;
       if (mark !== 'job starts') this.job.read(mark, line, match[1], this.prefix.step);

@@ -15,8 +15,10 @@ interface Clue<Owner> {
   owners: Owner[];
 }
 
-/** `line` is a span of the block's bytes. */
-type Visit<Owner> = (block: Block, line: Span, owners: Set<Owner>) => void;
+/** A span of a block's bytes, and the owners of the clues in it. */
+export interface CluedLine<Owner> extends Span {
+  owners: Owner[];
+}
 
 /** Finds the lines that hold any of many clues, in one pass over raw bytes that decodes nothing. */
 export class ClueSearch<Owner extends { clues: string[] }> {
@@ -40,23 +42,30 @@ export class ClueSearch<Owner extends { clues: string[] }> {
     this.stems = new StemSearch(stems, '');
   }
 
-  /** Visits each such line once, in order, with the owners of its clues. False if some bytes went unsearched. */
-  run(source: ByteSource, { start, end }: Span, visit: Visit<Owner>): boolean {
+  /** Visits each block with its lines that hold clues, in order. False if some bytes went unsearched. */
+  run(
+    source: ByteSource,
+    { start, end }: Span,
+    visit: (block: Block, lines: CluedLine<Owner>[]) => void,
+  ): boolean {
     let visited = 0;
     let isComplete = true;
     for (const block of lineBlocks(source, start, end)) {
-      if (visited > MAX_VISITED_LINES && block.offset < end - CLOSING_BYTES) isComplete = false;
-      else visited += this.searchBlock(block, visit);
+      if (visited > MAX_VISITED_LINES && block.offset < end - CLOSING_BYTES) {
+        isComplete = false;
+        continue;
+      }
+      const lines = this.linesIn(block.bytes);
+      visited += lines.length;
+      visit(block, lines);
     }
     return isComplete;
   }
 
-  private searchBlock(block: Block, visit: Visit<Owner>): number {
-    const { bytes } = block;
+  private linesIn(bytes: Buffer): CluedLine<Owner>[] {
     const offsets = this.stems.find(bytes);
-    let owners = new Set<Owner>();
-    let line = { start: 0, end: -1 };
-    let lines = 0;
+    const lines: CluedLine<Owner>[] = [];
+    let line: CluedLine<Owner> = { start: 0, end: -1, owners: [] };
     // Iterators are slow until V8 has optimised a loop, and most outputs end before it has.
     for (let index = 0; index < offsets.length; index++) {
       const at = offsets[index] as number;
@@ -65,21 +74,27 @@ export class ClueSearch<Owner extends { clues: string[] }> {
         const clue = clues[next] as Clue<Owner>;
         if (!standsAt(bytes, at, clue.bytes)) continue;
         if (at > line.end) {
-          if (lines++ > 0) visit(block, line, owners);
-          line = lineAround(bytes, at);
-          owners = new Set();
-        }
-        for (let owner = 0; owner < clue.owners.length; owner++) owners.add(clue.owners[owner] as Owner);
+          line = lineAround(bytes, at, clue.owners);
+          lines.push(line);
+        } else if (line.owners !== clue.owners) line.owners = withMore(line.owners, clue.owners);
       }
     }
-    if (lines > 0) visit(block, line, owners);
     return lines;
   }
 }
 
-function lineAround(bytes: Buffer, at: number): Span {
+function lineAround<Owner>(bytes: Buffer, at: number, owners: Owner[]): CluedLine<Owner> {
   const end = bytes.indexOf(LF, at);
-  return { start: at === 0 ? 0 : bytes.lastIndexOf(LF, at - 1) + 1, end: end < 0 ? bytes.length : end };
+  return {
+    start: at === 0 ? 0 : bytes.lastIndexOf(LF, at - 1) + 1,
+    end: end < 0 ? bytes.length : end,
+    owners,
+  };
+}
+
+function withMore<Owner>(owners: Owner[], more: Owner[]): Owner[] {
+  const added = more.filter((owner) => !owners.includes(owner));
+  return added.length > 0 ? owners.concat(added) : owners;
 }
 
 /** Three bytes tell most clues apart, and make a small integer. */

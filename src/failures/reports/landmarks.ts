@@ -48,16 +48,18 @@ export function findLandmarks(view: View, lines: PagedLines, range: LineRange, m
     start: view.span(range.first).start,
     end: Math.min(view.source.size, view.span(range.last).end + 1),
   };
-  const isComplete = search.run(view.source, span, (block, { start, end }, owners) => {
-    // The first line of a block may have begun in the one before.
-    const text =
-      (start > 0 && lines.decode(block.bytes.subarray(start, end))) || lines.text(numberOf(block, start));
-    const own = lines.lanes.strip(text);
-    owners.forEach((marker) => {
-      // What looks like a prefix may be part of the tool's own line.
-      const isInLane = own !== text && marker.landmark.test(own);
-      if (isInLane || marker.landmark.test(text))
-        add(marker, isInLane ? lines.lanes.nameOf(text) : '', numberOf(block, start), text);
+  const isComplete = search.run(view.source, span, (block, clued) => {
+    const texts = lines.decode(block.bytes, clued);
+    clued.forEach(({ start, owners }, at) => {
+      // The first line of a block may have begun in the one before.
+      const text = (start > 0 && texts[at]) || lines.text(numberOf(block, start));
+      const own = lines.lanes.strip(text);
+      owners.forEach((marker) => {
+        // What looks like a prefix may be part of the tool's own line.
+        const isInLane = own !== text && marker.landmark.test(own);
+        if (isInLane || marker.landmark.test(text))
+          add(marker, isInLane ? lines.lanes.nameOf(text) : '', numberOf(block, start), text);
+      });
     });
   });
   for (const [list, last] of closing) list.push(...last);

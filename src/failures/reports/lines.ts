@@ -2,8 +2,8 @@ import { StringDecoder } from 'node:string_decoder';
 import { Cleaner } from '../../text/clean.js';
 import { detached } from '../../text/each-line.js';
 import { type Lanes, lanesOf } from '../../text/lanes.js';
-import { showLine } from '../../text/long-line.js';
-import { lineBlocks } from '../../text/source.js';
+import { type Span, showLine } from '../../text/long-line.js';
+import { LF, lineBlocks } from '../../text/source.js';
 import type { View } from '../../text/view.js';
 import { mend } from './mend.js';
 
@@ -41,9 +41,20 @@ export class PagedLines {
     return page[(line - 1) % PAGE_LINES] ?? '';
   }
 
-  /** The same from a line's bytes, which spares reading its page. Undefined for a long line. */
-  decode(raw: Buffer): string | undefined {
-    return raw.length > MAX_LINE_LENGTH ? undefined : mend(this.cleaner.clean(raw).toString()).trimEnd();
+  /** The same for some lines of a block, which spares reading their pages. A long line comes out empty. */
+  decode(block: Buffer, spans: Span[]): string[] {
+    const texts: string[] = [];
+    for (let next = 0; next < spans.length; ) {
+      // They are cleaned many at a time, since each call has its price.
+      let length = 0;
+      for (; next < spans.length && length + MAX_LINE_LENGTH < this.buffer.length; next++) {
+        const { start, end } = spans[next] as Span;
+        if (end - start <= MAX_LINE_LENGTH) length += block.copy(this.buffer, length, start, end);
+        this.buffer[length++] = LF;
+      }
+      for (const text of this.textsInBuffer(length - 1)) texts.push(text);
+    }
+    return texts;
   }
 
   /** The whole of a line, however long, without its lane's prefix. */
@@ -64,9 +75,14 @@ export class PagedLines {
     if (end - start > this.buffer.length)
       return Array.from({ length: last - first + 1 }, (_, at) => this.readAlone(first + at));
     const length = view.source.readInto(this.buffer.subarray(0, end - start), start);
-    const page = this.cleaner.clean(this.buffer.subarray(0, length)).toString();
-    const texts = mend(page).split('\n').map(shorten);
+    const texts = this.textsInBuffer(length);
     return view.source.size > MAX_SHARED_BYTES ? texts.map(detached) : texts;
+  }
+
+  private textsInBuffer(length: number): string[] {
+    return mend(this.cleaner.clean(this.buffer.subarray(0, length)).toString())
+      .split('\n')
+      .map(shorten);
   }
 
   private readAlone(line: number): string {
