@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { packageFile } from '../../src/package-files.js';
@@ -53,14 +53,20 @@ export class Rig {
     for (const name of names) rmSync(this.path(name), { recursive: true, force: true });
   }
 
+  /** The store itself stays, since a new one is swept at once, which few runs have to do. */
+  removeOutputs(): void {
+    const entries = existsSync(this.store) ? readdirSync(this.store, { withFileTypes: true }) : [];
+    this.remove('copy', ...entries.filter((entry) => entry.isDirectory()).map(({ name }) => `store/${name}`));
+  }
+
   spill(...args: string[]): Job {
     return { argv: [process.execPath, packageFile('bin/spill.js'), ...args], statuses: [0, 1] };
   }
 
-  /** Captures a file into an empty store, so that no history is used. */
+  /** Captures a file into an empty session, so that no history is used. */
   capture(file: string, exitCode = 0): Job {
     const command = exitCode === 0 ? ['cat', file] : ['sh', '-c', `cat ${file}; exit ${exitCode}`];
-    return { ...this.spill('--', ...command), prepare: () => this.remove('store', 'copy') };
+    return { ...this.spill('--', ...command), prepare: () => this.removeOutputs() };
   }
 
   shell(line: string): Job {
@@ -68,7 +74,7 @@ export class Rig {
   }
 
   teeAndTail(file: string): Job {
-    return { ...this.shell(`cat ${file} | tee copy | tail`), prepare: () => this.remove('store', 'copy') };
+    return { ...this.shell(`cat ${file} | tee copy | tail`), prepare: () => this.removeOutputs() };
   }
 
   /** The jobs take turns, so that they share whatever else the machine is doing. */

@@ -41,7 +41,7 @@ function slowFailure(rig: Rig, log: Buffer): Job {
   const printPiece = `dd if=${file} bs=${Math.ceil((5 * MB) / pieces)} skip=$piece count=1 2>/dev/null`;
   const clockFile = rig.path('clock');
   const line = `for piece in $(seq 0 ${pieces - 1}); do sleep 0.05; ${printPiece}; done; date +%s%N > ${clockFile}; exit 1`;
-  return { ...rig.spill('--', 'sh', '-c', line), prepare: () => rig.remove('store'), clockFile };
+  return { ...rig.spill('--', 'sh', '-c', line), prepare: () => rig.removeOutputs(), clockFile };
 }
 
 export function benchHistory(rig: Rig, log: Buffer): void {
@@ -54,7 +54,7 @@ export function benchHistory(rig: Rig, log: Buffer): void {
   const failingAfter = (earlier: number[]): Job => ({
     ...run(1),
     prepare() {
-      rig.remove('store');
+      rig.removeOutputs();
       for (const exitCode of earlier) rig.once(run(exitCode));
     },
   });
