@@ -32,6 +32,7 @@ export type WaitResult = (Reply & { reason: 'ended' }) | WaitProgress;
 
 /** Waits until a run ends, a line of it matches, or the time is up. With no ref, for the latest background run. */
 export async function wait(ref?: string, options: WaitOptions = {}): Promise<WaitResult> {
+  options.signal?.throwIfAborted();
   const settings = resolveSettings(options);
   const timeoutMs = options.timeout === undefined ? Infinity : parseDuration('timeout', options.timeout);
   const deadlineMs = performance.now() + timeoutMs;

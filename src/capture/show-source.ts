@@ -3,10 +3,12 @@ import { realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { bestEffort, SpillError } from '../errors.js';
 import { describeRun } from '../read/output-frame.js';
+import { invalidOption } from '../settings/quantities.js';
 import type { Settings } from '../settings/settings.js';
 import type { OutputLocation } from '../store/location.js';
 import { findByPath, isLatest, resolveRef } from '../store/refs.js';
 import { openOutput, openRef, type StoredOutput } from '../store/stored-output.js';
+import { toBuffer } from '../text/bytes.js';
 import { shellQuote } from '../text/format.js';
 import { lineBlocks, unmasked } from '../text/source.js';
 import { isReadablePacking } from './logs/packing.js';
@@ -14,7 +16,7 @@ import { saveFiles, saveStream } from './logs/save-logs.js';
 import { excerptReply, type Reply } from './reply.js';
 
 /** A ref; a log file, a folder or an archive, or several of those; or a stream of one log's bytes. */
-export type ShowTarget = string | readonly string[] | AsyncIterable<Buffer>;
+export type ShowTarget = string | readonly string[] | AsyncIterable<string | Uint8Array>;
 
 /** Below this the line that names the run would crowd out the output. */
 const NAMING_BUDGET_TOKENS = 200;
@@ -22,9 +24,13 @@ const NAMING_BUDGET_TOKENS = 200;
 type Source = { stored: OutputLocation } | { files: string[] } | { stream: AsyncIterable<Buffer> };
 
 export function locate(target: ShowTarget | undefined, settings: Settings): Source {
-  if (typeof target === 'object' && Symbol.asyncIterator in target) return { stream: target };
-  const [first, ...others] = [target].flat();
-  if (others.length > 0) return { files: target as string[] };
+  if (isStream(target)) return { stream: asBuffers(target) };
+  const names = [target].flat();
+  // An empty list, as from a glob that matched nothing, must not mean the latest run.
+  if (target !== undefined && (names.length === 0 || names.some((name) => typeof name !== 'string')))
+    throw invalidOption('show', 'a ref, files or a stream', target, 'Leave it out for the latest run.');
+  if (names.length > 1) return { files: names as string[] };
+  const [first] = names;
   if (isLatest(first)) return { stored: resolveRef(first, settings) };
   const path = bestEffort(() => resolve(settings.cwd, first));
   const stats = path && first ? bestEffort(() => statSync(path)) : undefined;
@@ -34,6 +40,14 @@ export function locate(target: ShowTarget | undefined, settings: Settings): Sour
     ? bestEffort(() => resolveRef(first, settings))
     : (findByPath(path) ?? bestEffort(() => findByPath(realpathSync(path))));
   return stored ? { stored } : { files: [first] };
+}
+
+function isStream(target: unknown): target is AsyncIterable<string | Uint8Array> {
+  return Symbol.asyncIterator in Object(target);
+}
+
+async function* asBuffers(stream: AsyncIterable<string | Uint8Array>): AsyncGenerator<Buffer> {
+  for await (const chunk of stream) yield toBuffer(chunk);
 }
 
 export async function showSource(source: Source, settings: Settings, namesRun: boolean): Promise<Reply> {

@@ -17,8 +17,8 @@ export function checkPatterns(pattern: string | readonly string[]): string[] {
   const patterns = [pattern].flat();
   if (patterns.length === 0 || patterns.some((text) => typeof text !== 'string' || text.includes('\0')))
     throw invalidOption(
-      'grep',
-      'a pattern without NUL',
+      'a search',
+      'a pattern as text, without NUL',
       pattern,
       "Try 'error|failed'. The view shows NUL as ^@.",
     );

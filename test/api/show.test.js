@@ -204,3 +204,14 @@ test('saved outputs that are shown together stay masked', async () => {
   expect(text).toContain('error: [masked');
   expect(readFileSync(path, 'utf8')).not.toContain('Zq81x7');
 });
+
+test('the library takes a stream of text, and refuses an empty list of files', async () => {
+  const box = sandbox();
+  async function* lines() {
+    yield LOG;
+  }
+
+  expect((await show(lines(), { env: box.env })).text).toContain('error: café');
+  for (const target of [[], null, ['a.log', 3]])
+    await expect(show(target, { env: box.env })).rejects.toMatchObject({ code: 'INVALID_OPTION' });
+});

@@ -292,3 +292,14 @@ test('a waiter and a follower get the true end of a run that passes its cap', as
   expect(followed.flat().at(-1)).toBe('ready');
   expect(await waiting).toMatchObject({ reason: 'matched', lines: ['ready'] });
 });
+
+test('options that cannot be sent to an owner leave no process to keep the host alive', async () => {
+  const box = sandbox();
+  const library = JSON.stringify(new URL('../../dist/index.js', import.meta.url));
+  box.write(
+    'host.mjs',
+    `(await import(${library})).detach(['true'], { source: 1n }).catch(() => console.log('no'));`,
+  );
+
+  expect(await box.sh('node host.mjs')).toMatchObject({ exitCode: 0, stdout: 'no\n' });
+});

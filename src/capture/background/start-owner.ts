@@ -17,6 +17,8 @@ export function unsavedError(cause: string): SpillError {
 
 /** Starts the process behind a detached run, which `cli/detached-owner.ts` is the program of. */
 export async function startOwner(request: OwnerRequest): Promise<OwnerAnswer> {
+  // This may throw, and an owner that is never sent its request would keep the caller alive.
+  const json = JSON.stringify(request);
   const owner = spawn(process.execPath, [packageFile('bin/spill.js'), '--own-detached-run'], {
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
     stdio: ['pipe', 'pipe', 'ignore'],
@@ -27,7 +29,7 @@ export async function startOwner(request: OwnerRequest): Promise<OwnerAnswer> {
   owner.on('error', (error) => {
     failure = error.message;
   });
-  owner.stdin.on('error', () => {}).end(JSON.stringify(request));
+  owner.stdin.on('error', () => {}).end(json);
   // On Windows the owner cannot close its output, so the answer ends with its line.
   let answer = '';
   for await (const text of owner.stdout.setEncoding('utf8')) {
