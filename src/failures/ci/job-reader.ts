@@ -26,6 +26,8 @@ export class JobReader {
   readonly first: number;
   private readonly steps: OpenStep[] = [];
   private step: OpenStep;
+  /** The step that got the latest verdict. */
+  private blamed: OpenStep | undefined;
   private verdict: 'cancelled' | 'passed' | undefined;
   private endLine: number | undefined;
   private openForks = 0;
@@ -85,21 +87,17 @@ export class JobReader {
       case 'branch failed':
         if (step.failedAt === undefined) step.name = detached(value ?? '');
         step.failedAt = line;
-        addVerdict(step, line);
+        this.addVerdict(step, line);
         break;
       case 'step failed':
         step.failedAt = line;
-        addVerdict(step, line, value);
+        this.addVerdict(step, line, value);
         break;
       case 'reason':
       case 'job failed':
         if (mark === 'reason' && !this.awaitsReason) break;
         this.awaitsReason = false;
-        addVerdict(
-          this.steps.findLast(({ verdicts }) => verdicts.length > 0) ?? this.lastMainStep(),
-          line,
-          value,
-        );
+        this.addVerdict(this.blamed ?? this.lastMainStep(), line, value);
         break;
       case 'job cancelled':
       case 'job passed':
@@ -156,14 +154,15 @@ export class JobReader {
     return this.step;
   }
 
+  private addVerdict(step: OpenStep, line: number, exitCode?: string): void {
+    this.blamed = step;
+    step.verdicts.push(line);
+    if (exitCode !== undefined) step.exitCode = Number(exitCode);
+  }
+
   private lastMainStep(): OpenStep {
     return this.steps.findLast(({ role }) => role === 'main') ?? (this.steps[0] as OpenStep);
   }
-}
-
-function addVerdict(step: OpenStep, line: number, exitCode?: string): void {
-  step.verdicts.push(line);
-  if (exitCode !== undefined) step.exitCode = Number(exitCode);
 }
 
 function stepOf({ name, first, last, bookkeeping }: OpenStep): Step {
