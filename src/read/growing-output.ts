@@ -5,8 +5,9 @@ import type { Outcome } from '../outcome.js';
 import type { Settings } from '../settings/settings.js';
 import { readJournal } from '../store/journal.js';
 import type { OutputLocation } from '../store/location.js';
+import { LOST_NOTE } from '../store/output-file.js';
 import { isOwnerHere } from '../store/owner.js';
-import { readSidecar } from '../store/sidecar.js';
+import { type OutputRecord, readSidecar } from '../store/sidecar.js';
 import { openOutput, type StoredOutput } from '../store/stored-output.js';
 import { LF, readBytes } from '../text/source.js';
 import type { View } from '../text/view.js';
@@ -16,10 +17,12 @@ const LOOK_AGAIN_MS = 250;
 /** A busy command writes thousands of times a second. */
 const LEAST_PAUSE_MS = 10;
 
+type Ending = Outcome & Pick<OutputRecord, 'notes'>;
+
 /** An output that may still be written to, for a reader who keeps up with it. */
 export class GrowingOutput {
   private output: StoredOutput;
-  private outcome: Outcome;
+  private outcome: Ending;
   private readonly settings: Settings;
   private readonly watcher: FSWatcher | undefined;
   private hasChanged = true;
@@ -80,18 +83,19 @@ export class GrowingOutput {
   private reopen(earlier?: StoredOutput): StoredOutput {
     const fresh = bestEffort(() => openOutput(this.output.location, this.settings, earlier));
     if (fresh) this.output.close();
-    const { state, exitCode } = this.outcome;
-    this.output = fresh ?? { ...this.output, record: { ...this.output.record, state, exitCode } };
+    const { state, exitCode, notes } = this.outcome;
+    this.output = fresh ?? { ...this.output, record: { ...this.output.record, state, exitCode, notes } };
     return this.output;
   }
 
   /** An output that fitted leaves a line in the journal. One whose store was deleted is put back at its end. */
-  private afterRemoval(): Outcome {
+  private afterRemoval(): Ending {
     const { record, location } = this.output;
     // Asked first: an owner that has gone has written all that it ever will.
     const mayGoOn = record.owner?.role !== undefined && isOwnerHere(record.owner, Date.now());
-    for (const { file, exitCode } of readJournal(location.folder.path))
-      if (file === location.file && exitCode !== null) return { state: 'exited', exitCode };
+    for (const { file, exitCode, unsaved } of readJournal(location.folder.path))
+      if (file === location.file && exitCode !== null)
+        return { state: 'exited', exitCode, notes: unsaved === 'failed' ? [LOST_NOTE] : [] };
     return { state: mayGoOn ? 'running' : 'interrupted', exitCode: null };
   }
 }

@@ -26,7 +26,7 @@ export function latestOutput(settings: Settings): OutputLocation {
       newest,
       settings,
     );
-  if (entry?.unsaved) throw notSavedError(whyUnsaved(entry, settings), newest, settings);
+  if (entry?.unsaved) throw notSavedError(whyUnsaved(entry, settings), newest, settings, entry.unsaved);
   if (folder && entry?.file && !isReadable({ folder, file: entry.file }))
     throw sweptError(`the latest run, ${idOf(entry.file)},`, settings);
   if (newest) return newest;
@@ -57,7 +57,8 @@ function newestSaved(folder: SessionFolder): OutputLocation | undefined {
   return newestFirst([folder]).find((output) => isReadable(output) && !isInsideRun(output));
 }
 
-function whyUnsaved({ command, exitCode, unsaved }: JournalEntry, { env }: Settings): string {
+/** Completes a sentence that starts with the run's name. */
+export function whyUnsaved({ command, exitCode, unsaved }: JournalEntry, { env }: Settings): string {
   const facts = [
     command && oneLine(maskStoredCommand(command, env), 80),
     exitCode !== null && `exit ${exitCode}`,
@@ -67,11 +68,18 @@ function whyUnsaved({ command, exitCode, unsaved }: JournalEntry, { env }: Setti
   return facts.length > 0 ? `(${facts.join(', ')}) ${reason}` : reason;
 }
 
-function notSavedError(why: string, older: OutputLocation | undefined, settings: Settings): SpillError {
+function notSavedError(
+  why: string,
+  older: OutputLocation | undefined,
+  settings: Settings,
+  unsaved?: JournalEntry['unsaved'],
+): SpillError {
   const olderRef =
     older && refInStore(settings.session, older.file, isAmbientSession(settings.session, settings));
   const way = olderRef
     ? `To use the newest saved run, name it: \`${storeCommand(settings, 'show', olderRef)}\`.`
-    : 'Run it with --threshold 0 to save it anyway.';
+    : unsaved === 'fitted'
+      ? 'Run it with --threshold 0 to save it anyway.'
+      : 'Run it again.';
   return new SpillError('NOT_SAVED', `the latest run ${why}. ${way}`);
 }

@@ -24,6 +24,7 @@ export interface OutputName extends StoreRoot {
 }
 
 const CREATE_ATTEMPTS = 5;
+export const LOST_NOTE = 'The store could not take this output, so some or all of it is missing.';
 
 export function outputPath(
   { root, session, extension = DEFAULT_EXTENSION }: OutputName,
@@ -49,6 +50,9 @@ export class OutputFile {
   private readonly owner = currentOwner();
   private readonly madeFolder: boolean;
   private readonly heartbeat: NodeJS.Timeout;
+  private record: OutputRecord;
+  /** Why a detached run's body was emptied. It is thrown once the run has ended. */
+  private loss: unknown;
 
   static create(name: OutputName, record: OutputRecord): OutputFile {
     for (let attempt = 1; ; attempt++) {
@@ -70,6 +74,7 @@ export class OutputFile {
     this.path = outputPath(name, call);
     this.madeFolder = isNew;
     const running: OutputRecord = { ...record, state: 'running', exitCode: null, owner: this.owner };
+    this.record = running;
     try {
       createSidecar(this.path, running);
     } catch (error) {
@@ -95,22 +100,34 @@ export class OutputFile {
   }
 
   append(bytes: Buffer): void {
-    writeFully(this.fd, bytes, this.size);
-    this.size += bytes.length;
+    if (this.loss) return;
+    try {
+      writeFully(this.fd, bytes, this.size);
+      this.size += bytes.length;
+    } catch (error) {
+      if (this.owner.role !== 'detached') throw error;
+      // Its sidecar is the only way to wait for a detached run or to stop it, so only the body is given up.
+      this.truncate(0);
+      this.loss = error;
+      bestEffort(() => this.update({ ...this.record, notes: [LOST_NOTE] }));
+    }
   }
 
   truncate(size: number): void {
+    if (this.loss) throw this.loss;
     ftruncateSync(this.fd, size);
     this.size = size;
   }
 
   /** Tells readers more about an output that is still running. */
   update(record: OutputRecord): void {
+    this.record = record;
     replaceSidecar(this.path, { ...record, owner: this.owner });
   }
 
   /** Gives the output its final record and, if it can, its final name. Returns its path. It stays open for reading. */
   commit(record: OutputRecord): string {
+    if (this.loss) throw this.loss;
     const { folder } = ensureSessionFolder(this.name, this.name.session);
     if (fstatSync(this.fd).nlink === 0) this.restoreDeleted();
     this.refuseOverwrite();

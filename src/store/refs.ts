@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { SpillError } from '../errors.js';
 import { isStoredName, MAX_FILE_NAME_BYTES } from '../ids.js';
 import { invalidOption } from '../settings/quantities.js';
 import type { Settings } from '../settings/settings.js';
 import { oneLine, shellQuote } from '../text/format.js';
 import { LATEST, storeCommand } from './hints.js';
-import { latestOutput } from './latest.js';
+import { type JournalEntry, readJournal } from './journal.js';
+import { latestOutput, whyUnsaved } from './latest.js';
 import { callOf, DEFAULT_EXTENSION, PART_SUFFIX } from './layout.js';
 import { isReadable, type OutputLocation, sweptError } from './location.js';
 import { openSession, SessionFolder, sessionFolders } from './session-folder.js';
@@ -94,6 +95,8 @@ function missingRefError(ref: string, settings: Settings, realTool?: string): Sp
       `${shown} is not an output in a spill store. \`${program} show ${shellQuote(shown)}\` saves a copy of a log file to read and search.${wrapping}`,
     );
   }
+  const unsaved = unsavedRun(ref, settings);
+  if (unsaved) return new SpillError('NOT_SAVED', `${shown} ${whyUnsaved(unsaved, settings)}. Run it again.`);
   if (wasSwept(ref, settings)) return sweptError(shown, settings);
   return new SpillError(
     'UNKNOWN_REF',
@@ -101,10 +104,21 @@ function missingRefError(ref: string, settings: Settings, realTool?: string): Sp
   );
 }
 
-function wasSwept(ref: string, settings: Settings): boolean {
+/** A run that had a file while it ran. */
+function unsavedRun(ref: string, settings: Settings): JournalEntry | undefined {
+  const { root, session = settings.session, id } = placeOf(ref, settings);
+  const entries = SessionFolder.open(root, session) ? [...readJournal(join(root, session))] : [];
+  return entries.find(({ file, unsaved }) => unsaved && file && [file, callOf(file)].includes(id));
+}
+
+function placeOf(ref: string, settings: Settings): { root: string; session?: string; id: string } {
   const path = splitPath(resolve(settings.cwd, ref));
   const asId = splitId(ref);
-  const { root, session, id } = asId ? { root: settings.root, ...asId } : { ...path, id: path.file };
+  return asId ? { root: settings.root, ...asId } : { ...path, id: path.file };
+}
+
+function wasSwept(ref: string, settings: Settings): boolean {
+  const { root, session, id } = placeOf(ref, settings);
   return readSweptLog(root).some(
     (swept) => (session ?? swept.session) === swept.session && [swept.file, callOf(swept.file)].includes(id),
   );

@@ -303,3 +303,16 @@ test('options that cannot be sent to an owner leave no process to keep the host 
 
   expect(await box.sh('node host.mjs')).toMatchObject({ exitCode: 0, stdout: 'no\n' });
 });
+
+test('a run whose output cannot be written can still be waited for and stopped, and says what is lost', async () => {
+  const box = sandbox();
+  const place = { env: box.env, cwd: box.cwd };
+  // A limit on the size of files fails a write as a full disk does.
+  await box.sh(`mkfifo go; ulimit -f 100; spill --detach --call a -c 'seq 90000; cat go'`);
+  await until(async () => (await wait('a', { ...place, timeout: 0 })).text.includes('is missing'));
+  const waiting = wait('a', place);
+
+  expect(await stop('a', place)).toMatchObject({ stopped: true, exitCode: 143 });
+  expect(await waiting).toMatchObject({ exitCode: 143, text: expect.stringContaining('is missing') });
+  await expect(wait('a', place)).rejects.toThrow(/exit 143\) could not be saved/);
+});
