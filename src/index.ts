@@ -14,8 +14,7 @@ export type { StoredReply } from './api/stored-reply.js';
 export { type SweepOptions, type SweepResult, sweep } from './api/sweep.js';
 export type { ToolDefinition } from './api/tool-definitions.js';
 export { createTools, type ResultOptions, type SpillTools } from './api/tools.js';
-export { type WaitOptions, type WaitResult, wait } from './api/wait.js';
-export type { WaitProgress } from './api/wait-replies.js';
+export { type WaitOptions, type WaitProgress, type WaitResult, wait } from './api/wait.js';
 export { createSpillWriter, type SpillWriterOptions, storeRoot } from './api/writer/create-writer.js';
 export {
   endRun,

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { devNull } from 'node:os';
-import { type OwnerAnswer, type OwnerRequest, unsavedError } from '../api/detach.js';
 import { startCommand } from '../api/run.js';
+import { type OwnerAnswer, type OwnerRequest, unsavedError } from '../capture/background/start-owner.js';
 import { bestEffort, errorCode, errorMessage, type SpillErrorCode } from '../errors.js';
 import { MIN_BUDGET_TOKENS } from '../settings/budget.js';
 import { resolveSettings } from '../settings/settings.js';

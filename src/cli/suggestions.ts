@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { bestEffort, SpillError } from '../errors.js';
 import { oneLine, shellQuote } from '../text/format.js';
+import { maskStoredCommand } from '../trust/secrets/secrets.js';
 import { COMMAND_NAMES } from './commands/index.js';
 
 const LAUNCH_CODES = ['COMMAND_NOT_FOUND', 'COMMAND_NOT_EXECUTABLE'];
@@ -12,7 +13,8 @@ export function withSuggestion(error: unknown, [word = '', ...rest]: string[]): 
   const isLog = stats?.isFile() && (stats.mode & 0o111) === 0;
   const name = isLog ? 'show' : COMMAND_NAMES.find((known) => isOneSlipFrom(word, known));
   if (!name) return error;
-  const line = oneLine(['spill', name, ...(isLog ? [word] : []), ...rest].map(shellQuote).join(' '));
+  const words = ['spill', name, ...(isLog ? [word] : []), ...rest].map(shellQuote);
+  const line = oneLine(maskStoredCommand(words.join(' '), process.env));
   const advice = isLog ? `To excerpt that file, use \`${line}\`.` : `Did you mean \`${line}\`?`;
   return new SpillError(error.code, `${error.message.replace(/\.$/, '')}. ${advice}`);
 }
