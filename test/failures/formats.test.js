@@ -27,6 +27,8 @@ const SAVED_AS = {
   "gh's log": (log) => eachLine(log, (text) => `linux\tRun tests\t${STAMP} ${text}`),
   'a Jenkins log': (log) => prefixed(log, () => '[2026-01-02T03:04:05.678Z] '),
   'a step of BuildKit': (log) => prefixed(log, (at) => `#21 ${(at / 7).toFixed(2)} `),
+  'a step of BuildKit, with its end repeated': (log) =>
+    `${prefixed(log, () => '#21 3.50 ')}#21 ERROR: process "make" did not complete successfully\n${prefixed(linesOf(log).slice(-10).join('\n'), () => '3.50 ')}`,
   'one of two interleaved tasks': (log) =>
     prefixed(log, (at) => `web:build: dist/chunk-${at}.js\napi:test: `),
 };
