@@ -43,11 +43,12 @@ export interface Account {
 }
 
 export function failureOf(
-  span: LineRange,
+  { first, last }: LineRange,
   { name, message, place, kindKey, details = [] }: Account,
 ): ReportedFailure {
   return {
-    ...span,
+    first,
+    last,
     name: name?.text.trim(),
     message: message?.text.trim(),
     file: place?.file,

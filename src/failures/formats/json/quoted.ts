@@ -31,8 +31,8 @@ export function quotedFailure(name: string, error: string, range: LineRange): Re
     message: detached(message),
     file: detached(file),
     line,
-    ...range,
     evidence: { details: [], quote },
+    ...range,
   };
 }
 
