@@ -1,5 +1,4 @@
 import type { Findings } from '../../failures/failure.js';
-import { readsAsError } from '../../failures/general/signals.js';
 import { readReports } from '../../failures/reports.js';
 import { type Outcome, succeeded } from '../../outcome.js';
 import { cleanText } from '../../text/clean.js';
@@ -13,24 +12,14 @@ import {
   looksLikeSource,
   opensWithContent,
   probe,
-  QUOTED,
   quotesOtherText,
   shareOf,
   startsAsDiff,
-  writtenLines,
   writtenShare,
 } from './content.js';
+import { CLOSING_LINES, readEnding, saysItFailed } from './ending.js';
 import { type Alarm, alarmsIn } from './notable.js';
-import {
-  CI_LOG,
-  CLOSES_WELL,
-  ENDS_BADLY,
-  LOG_ENTRY,
-  PASSING_TEST,
-  PROGRESS,
-  PROSE,
-  TIMED_ENTRY,
-} from './signs.js';
+import { CI_LOG, LOG_ENTRY, PASSING_TEST, PROGRESS, PROSE, TIMED_ENTRY } from './signs.js';
 
 /**
  * `failure`: something failed, and all of the output may say why. `reported`: the status is no failure, but a test
@@ -38,7 +27,6 @@ import {
  */
 export type OutputKind = 'failure' | 'reported' | 'progress' | 'service' | 'content' | 'quoted';
 
-const CLOSING_LINES = 16;
 const DOCUMENT_SHARE = 0.35;
 const MANUAL = { minProse: 0.2, maxReported: 0.2 };
 const START_BYTES = 8 * 1024;
@@ -63,15 +51,11 @@ export function kindOfOutput(view: View, outcome: Outcome, findings: () => Findi
   if (!isCiLog && isLog && !closesWell && !findings().failureCount && !(endsBadly && !hasSucceeded))
     return 'service';
 
-  const { failures, failureCount, totals, explained } = findings();
+  const { failures, failureCount, totals } = findings();
   const hasFailedStep = () => alarmsIn(view).some(({ text }) => saysItFailed(text));
   if (isCiLog && (!hasSucceeded || hasFailedStep())) return 'failure';
   const mayBeDocument = !isCiLog && !endsBadly && !closesWell;
-  // A manual may quote a report, but is not mostly one.
-  const reportedLines = explained.reduce((sum, { first, last }) => sum + last - first + 1, 0);
-  const isManual =
-    shareOf(texts, PROSE) > MANUAL.minProse && reportedLines < view.lineCount * MANUAL.maxReported;
-  if (failures.length > 0 && mayBeDocument && isManual) return 'quoted';
+  if (failures.length > 0 && mayBeDocument && isManual(view, findings())) return 'quoted';
   if (failures.length > 0) return hasSucceeded ? 'reported' : 'failure';
   if (endsBadly) return 'failure';
   const calm = !isCiLog && opensWithContent(view) ? 'content' : 'progress';
@@ -92,21 +76,14 @@ function isOnlyQuoted(view: View, findings: () => Findings): boolean {
   );
 }
 
+/** A manual may quote a report, but is not mostly one. */
+function isManual(view: View, { explained }: Findings): boolean {
+  const reportedLines = explained.reduce((sum, { first, last }) => sum + last - first + 1, 0);
+  return shareOf(probe(view), PROSE) > MANUAL.minProse && reportedLines < view.lineCount * MANUAL.maxReported;
+}
+
 function isSpokenError({ isError, text }: Alarm): boolean {
   return isError && isSpoken(text);
-}
-
-function saysItFailed(text: string): boolean {
-  return ENDS_BADLY.test(text) && !PASSING_TEST.test(text);
-}
-
-function readEnding(view: View): { endsBadly: boolean; closesWell: boolean; isToolsOwn: boolean } {
-  const closing = writtenLines(view, view.lineCount - CLOSING_LINES + 1, CLOSING_LINES);
-  const said = closing.filter((text) => !QUOTED.test(text));
-  const endsBadly =
-    said.some(saysItFailed) || closing.slice(-2).some((text) => isSpoken(text) && readsAsError(text));
-  const closesWell = !endsBadly && said.some((text) => CLOSES_WELL.test(text));
-  return { endsBadly, closesWell, isToolsOwn: said.length * 2 > closing.length };
 }
 
 /** Whether an output is something that was asked for, such as a file or rows of data, and not a log. */

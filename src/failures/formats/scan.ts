@@ -25,7 +25,7 @@ export function trimmed(lines: Lines, position: number | undefined): string {
 const MAX_LINES_BETWEEN_ROWS = 200;
 
 /** The rows of tests that lead up to a position, with what the tests printed. It reads few of them. */
-export function rowsBefore(lines: Lines, row: RegExp, position: number, lowest: number): LineRange[] {
+export function stretchBefore(lines: Lines, row: RegExp, position: number, lowest: number): LineRange[] {
   const above = (at: number) => Math.max(lowest, at - MAX_LINES_BETWEEN_ROWS);
   const last = lastMatch(lines, row, above(position), position - 1);
   if (last === undefined) return [];

@@ -3,7 +3,7 @@ import { failureOf } from '../account.js';
 import type { Format, Lines, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
 import { indentOf, matching, type Row, rowsFrom, rowsNear, rowsOfRun, spanOf } from '../rows.js';
-import { nextText, rowsBefore } from '../scan.js';
+import { nextText, stretchBefore } from '../scan.js';
 import { runsOf, type Total, testReport } from '../tally.js';
 import { GO_PANIC, innermost, parentsOf, readGoOutput } from './go-output.js';
 
@@ -43,7 +43,7 @@ export const goTest: Format = {
       const last = marks.at(-1)?.at ?? 0;
       const first = (totals.at(-1)?.at ?? -1) + 1;
       if (end?.groups.verdict === 'ok ' && marks.length === 1) {
-        explained.push(...rowsBefore(lines, MARK, last, first));
+        explained.push(...stretchBefore(lines, MARK, last, first));
         totals.push({ at: last, failed: 0 });
         continue;
       }

@@ -2,7 +2,7 @@ import { failedTest, present } from '../account.js';
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
 import { readRuns } from '../runs.js';
-import { firstMatch, rowsBefore, trimmed } from '../scan.js';
+import { firstMatch, stretchBefore, trimmed } from '../scan.js';
 import { countIn } from '../tally.js';
 import { readJsError } from './error.js';
 
@@ -43,7 +43,7 @@ function readRun(lines: Lines, run: number[], lowest: number, limit: number): Re
     return { name, first: row, last: row, evidence: { name: row, details: [] } };
   });
   const statedCount = totals.map((at) => countIn(lines.at(at), /(\d+)/))[0];
-  return { failures, totals, statedCount, explained: rowsBefore(lines, ROW, rule ?? end, lowest) };
+  return { failures, totals, statedCount, explained: stretchBefore(lines, ROW, rule ?? end, lowest) };
 }
 
 function readFailure(lines: Lines, first: number, last: number, isClosed: boolean): ReportedFailure {

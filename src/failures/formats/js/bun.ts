@@ -2,7 +2,7 @@ import { failedTest, present } from '../account.js';
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
 import { readRuns } from '../runs.js';
-import { firstMatch, lastMatch, rowsBefore } from '../scan.js';
+import { firstMatch, lastMatch, stretchBefore } from '../scan.js';
 import { countIn } from '../tally.js';
 import { readJsError } from './error.js';
 
@@ -36,7 +36,7 @@ function readRun(lines: Lines, run: number[], lowest: number): Report | undefine
     ? lastMatch(lines, /^ *\d+ fail$/, end - 6, end)
     : undefined;
   if (failed === undefined) return failures.length > 0 ? { failures, totals: [] } : undefined;
-  const explained = rowsBefore(lines, ROW, failed, lowest);
+  const explained = stretchBefore(lines, ROW, failed, lowest);
   return { failures, totals: [failed, end], statedCount: countIn(lines.at(failed), /(\d+)/), explained };
 }
 

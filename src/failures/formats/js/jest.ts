@@ -3,7 +3,7 @@ import { failedTest, present } from '../account.js';
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
 import { oncePerTest, readRuns } from '../runs.js';
-import { firstMatch, lastMatch, rowsBefore } from '../scan.js';
+import { firstMatch, lastMatch, stretchBefore } from '../scan.js';
 import { countIn } from '../tally.js';
 import { readJsError } from './error.js';
 
@@ -76,7 +76,7 @@ function readRun(lines: Lines, run: number[], lowest: number): Report | undefine
 
 /** With `--verbose`, what a file's tests log comes before its row. */
 function printedBefore(lines: Lines, row: number, lowest: number): LineRange[] {
-  return rowsBefore(lines, /^ {2}console\.\w+$/, row, lowest).map(({ first }) => ({ first, last: row }));
+  return stretchBefore(lines, /^ {2}console\.\w+$/, row, lowest).map(({ first }) => ({ first, last: row }));
 }
 
 function readEntries(lines: Lines, run: number[]): Entry[] {
@@ -102,7 +102,7 @@ function readEntries(lines: Lines, run: number[]): Entry[] {
       failure.file = suite.split(' ').at(-1);
       failure.evidence.place = row.at;
     } else if (row && !suite.endsWith(thrown.file as string)) failure.evidence.details.push(row.at);
-    entries.push({ ...failure, suite, isSuite });
+    entries.push({ suite, isSuite, ...failure });
   }
   return entries;
 }

@@ -2,7 +2,7 @@ import { failedTest } from '../account.js';
 import type { Format, Lines, Report } from '../format.js';
 import { anyOf } from '../pattern.js';
 import { oncePerTest, readRuns } from '../runs.js';
-import { firstMatch, lastMatch, rowsBefore } from '../scan.js';
+import { firstMatch, lastMatch, stretchBefore } from '../scan.js';
 import { countIn } from '../tally.js';
 import { readJsError } from './error.js';
 
@@ -39,6 +39,6 @@ function readRun(lines: Lines, run: number[], lowest: number): Report | undefine
     failures,
     totals,
     statedCount,
-    explained: [...echoes, ...rowsBefore(lines, PROGRESS, run.at(-1) as number, lowest)],
+    explained: [...echoes, ...stretchBefore(lines, PROGRESS, run.at(-1) as number, lowest)],
   };
 }

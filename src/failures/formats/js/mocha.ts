@@ -1,7 +1,7 @@
 import { failedTest, present } from '../account.js';
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
 import { joinRuns } from '../runs.js';
-import { firstMatch, rowsBefore, trimmed } from '../scan.js';
+import { firstMatch, stretchBefore, trimmed } from '../scan.js';
 import { countIn } from '../tally.js';
 import { readJsError } from './error.js';
 
@@ -44,7 +44,7 @@ function readRun(lines: Lines, passing: number, lowest: number, limit: number): 
     failures: headings.map((first, index) => readFailure(lines, first, headings[index + 1], limit)),
     totals: present(passing, failing),
     statedCount: isWhole ? stated : undefined,
-    explained: rowsBefore(lines, ROW, passing, lowest),
+    explained: stretchBefore(lines, ROW, passing, lowest),
   };
 }
 

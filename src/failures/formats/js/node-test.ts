@@ -4,7 +4,7 @@ import type { Format, Lines, Report, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
 import { indentOf } from '../rows.js';
 import { joinRuns } from '../runs.js';
-import { firstMatch, lastMatch, rowsBefore } from '../scan.js';
+import { firstMatch, lastMatch, stretchBefore } from '../scan.js';
 import { countIn } from '../tally.js';
 import { readJsError } from './error.js';
 
@@ -44,7 +44,7 @@ function readRun(lines: Lines, from: number, list: number | undefined, lowest: n
   const [passed, failed, cancelled] = [total(/^ℹ pass \d/), total(/^ℹ fail \d/), total(/^ℹ cancelled \d/)];
   const count = (at?: number) => countIn(lines.at(at ?? -1), /(\d+)/);
   const stated = cancelled === undefined ? undefined : count(failed) + count(cancelled);
-  const explained = rowsBefore(lines, ROW, from, lowest);
+  const explained = stretchBefore(lines, ROW, from, lowest);
   const listed = list === undefined ? [] : readList(lines, list + 1);
   const rows = stated === 0 ? new Map<string, number>() : failedRows(lines, explained[0]);
   const failures = listed.map((failure) => withCrash(lines, failure, rows, lowest));

@@ -2,7 +2,7 @@ import { failureOf, fewFrames, gistOf, placesIn } from '../account.js';
 import type { Format } from '../format.js';
 import { anyOf } from '../pattern.js';
 import { matching, rowsAt, rowsFrom, rowsUntil, spanOf } from '../rows.js';
-import { rowsBefore } from '../scan.js';
+import { stretchBefore } from '../scan.js';
 import { testReport, totalOf } from '../tally.js';
 
 // `   FAILED  Tests\Feature\CartTest > it adds prices      QueryException`; in Pest 1, `  • Tests\…`.
@@ -39,7 +39,7 @@ export const pest: Format = {
     return testReport(
       failures,
       matching(marks, TOTAL).map(totalOf),
-      rowsBefore(lines, RESULT, failures[0]?.first ?? 0, 0),
+      stretchBefore(lines, RESULT, failures[0]?.first ?? 0, 0),
     );
   },
 };

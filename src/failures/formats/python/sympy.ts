@@ -2,7 +2,7 @@ import { failedTest } from '../account.js';
 import type { Format, Lines, Report } from '../format.js';
 import { anyOf } from '../pattern.js';
 import { readRuns } from '../runs.js';
-import { firstMatch, rowsBefore } from '../scan.js';
+import { firstMatch, stretchBefore } from '../scan.js';
 import { countIn } from '../tally.js';
 import { readTraceback } from './traceback.js';
 
@@ -33,7 +33,7 @@ function readRun(lines: Lines, run: number[], lowest: number): Report {
       const name = HEADING.exec(lines.at(first + 1) as string)?.[1] as string;
       return failedTest(name, thrown, { first, last: end ? end - 1 : thrown.last }, first + 1);
     });
-  const explained = rowsBefore(lines, ROW, run[0] as number, lowest);
+  const explained = stretchBefore(lines, ROW, run[0] as number, lowest);
   // The totals wrap at 80 columns.
   const end = totals === undefined ? undefined : firstMatch(lines, /in [\d.]+ seconds/, totals, totals + 2);
   if (totals === undefined || end === undefined) return { failures, totals: [], explained };

@@ -2,7 +2,7 @@ import { failedTest } from '../account.js';
 import type { Format, Lines, Report } from '../format.js';
 import { anyOf } from '../pattern.js';
 import { readRuns } from '../runs.js';
-import { firstMatch, rowsBefore } from '../scan.js';
+import { firstMatch, stretchBefore } from '../scan.js';
 import { countIn } from '../tally.js';
 import { readTraceback } from './traceback.js';
 
@@ -47,7 +47,7 @@ function readRun(lines: Lines, run: number[], lowest: number, next: number): Rep
     });
   const verdict =
     ran === undefined ? undefined : firstMatch(lines, /^(?:OK|FAILED|NO TESTS RAN)(?: \(|$)/, ran, ran + 4);
-  const explained = rowsBefore(lines, ROW, run[0] as number, lowest);
+  const explained = stretchBefore(lines, ROW, run[0] as number, lowest);
   if (verdict === undefined) return { failures, totals: ran === undefined ? [] : [ran], explained };
   const text = lines.at(verdict);
   // Only Python 3.11 and later give an unexpected success a heading.

@@ -14,7 +14,7 @@ import {
   rowsUntil,
   spanOf,
 } from '../rows.js';
-import { lastMatch, rowsBefore } from '../scan.js';
+import { lastMatch, stretchBefore } from '../scan.js';
 import { testReport, totalOf } from '../tally.js';
 import { ownRubyFrames, RUBY_FRAME } from './ruby-frames.js';
 
@@ -70,7 +70,7 @@ export const rspec: Format = {
       (timed.length > 0 ? timed : totals).map(totalOf),
       [
         ...[...reruns, ...matching(marks, PROGRESS)].map((row) => spanOf(row)),
-        ...(reruns[0] ? rowsBefore(lines, /^Failed examples:$/, reruns[0].at, reruns[0].at - 2) : []),
+        ...(reruns[0] ? stretchBefore(lines, /^Failed examples:$/, reruns[0].at, reruns[0].at - 2) : []),
         ...(headings[0] && totals.length > 0 ? progressAbove(lines, headings[0].at) : []),
         ...matching(marks, PENDING).map((row) => spanOf(row, rowsFrom(lines, row.at + 1, indented(row)))),
       ],
@@ -86,7 +86,7 @@ function progressAbove(lines: Lines, headingAt: number): LineRange[] {
     0,
     headingAt,
   );
-  return rowsBefore(lines, /^ {2,}\w|^[.F*]+$/, headingAt, start ?? 0);
+  return stretchBefore(lines, /^ {2,}\w|^[.F*]+$/, headingAt, start ?? 0);
 }
 
 function failureOfRerun(row: Match): ReportedFailure {

@@ -2,7 +2,7 @@ import { failedTest, present } from '../account.js';
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
 import { anyOf } from '../pattern.js';
 import { readRuns } from '../runs.js';
-import { firstMatch, lastMatch, rowsBefore, trimmed } from '../scan.js';
+import { firstMatch, lastMatch, stretchBefore, trimmed } from '../scan.js';
 import { countIn } from '../tally.js';
 import { readDiagnostics } from './yaml-and-comments.js';
 
@@ -39,7 +39,7 @@ function readRun(lines: Lines, run: number[], lowest: number, nextRun: number): 
   if (end === undefined && !rows.some((at) => /not ok \d/.test(lines.at(at) as string))) return undefined;
   const explained = [
     ...entries.map(({ failure }) => failure),
-    ...rowsBefore(lines, ROW, end ?? (run.at(-1) as number), lowest),
+    ...stretchBefore(lines, ROW, end ?? (run.at(-1) as number), lowest),
   ];
   const failures = entries
     .filter(({ isSuite, isParent }) => !(isSuite && isParent))
