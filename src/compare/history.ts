@@ -109,10 +109,12 @@ function lastRuns(entries: Iterable<JournalEntry>): { previous?: JournalEntry; l
 function verdict(
   { view, record, reports }: CurrentRun,
   older: StoredOutput,
-  before = findingsOf(older.view, older.record),
+  olderFindings?: Reports,
 ): string | undefined {
+  if (reports.isPartial) return undefined;
   const findings = findingsOf(view, record, reports);
   if (mayLackFailures(findings, !succeeded(record))) return undefined;
+  const before = olderFindings ?? findingsOf(older.view, older.record);
   if (
     mayLackFailures(before, !succeeded(older.record)) ||
     findings.failures.length + before.failures.length === 0

@@ -6,13 +6,16 @@ import { rangesOutside } from './general/ranges.js';
 import { kindOfMessage, numberKinds } from './kind.js';
 import { readReports } from './reports.js';
 
+/** Beside this many, what the formats left unread is more of the same. */
+const FLOOD_FAILURES = 10_000;
+
 /** The failures in an output, or in a range of its lines. */
 export function readFailures(
   view: View,
   range: LineRange = { first: 1, last: view.lineCount },
   reports: Findings = readReports(view, range),
 ): Findings {
-  if (reports.failureCount) return reports;
+  if (reports.failureCount || reports.failures.length >= FLOOD_FAILURES) return reports;
   const isReported = reports.failures.length > 0;
   // Beside a report, an error without a place is mostly its echo: `npm error`, `make: ***`.
   const others = readGeneralFailures(view, rangesOutside(range, reports.explained)).filter(

@@ -34,7 +34,7 @@ const RATION = 400_000;
 const RATION_SLOTS = 1024;
 const ERROR_PRICE = { repeated: 1, judged: 200 };
 const OTHER_PRICE = { repeated: 200, judged: 4000 };
-const MAX_JUDGED_LINES = 30_000;
+const MAX_JUDGED_LINES = 12_000;
 
 /** Looks for alarming lines in some stretches of an output. */
 export function searchForAlarms(
