@@ -2,7 +2,7 @@ import { colourEnd, ESC, erasesLine, escapeEnd, returnsToLineStart } from './esc
 import { BOM_BYTES, CARET_ESCAPE, dropCaretColours, skipRunnerPrefix } from './runner-prefix.js';
 import { LF } from './source.js';
 
-export const BACKSPACE = 0x08;
+const BACKSPACE = 0x08;
 export const TAB = 0x09;
 export const CR = 0x0d;
 export const C1_LEAD = 0xc2;

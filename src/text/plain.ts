@@ -38,7 +38,7 @@ const flagControls = (word: number): number => (word - 0x20202020) & ~word;
 /** A word's four high bits, side by side. */
 const gather = (flags: number): number => Math.imul(flags & HIGH_BITS, 0x00204081) >>> 28;
 
-export function hasC1Control(raw: Buffer): boolean {
+function hasC1Control(raw: Buffer): boolean {
   for (let at = raw.indexOf(C1_LEAD); at >= 0 && at < raw.length; at++)
     if (raw[at] === C1_LEAD && (raw[at + 1] as number) < 0xa0) return true;
   return false;

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { replayer, times } from '../support/replay.js';
+import { findChangedLines } from '../../src/compare/changed-lines.ts';
+import { View } from '../../src/text/view.ts';
+import { replayer, times, word } from '../support/replay.js';
 
 const lintReport = (rows) => [
   '/src/cart.js',
@@ -26,4 +28,14 @@ test('past the limit on failures, diff says that its counts are of those that we
 
   expect(stdout).toContain('Of the failures that were read: 1 new');
   expect(stdout).toContain('is too large to read every failure');
+});
+
+test('thousands of changed lines are all counted, though some share a slot', () => {
+  const [newer, older] = ['new', 'old'].map((age) =>
+    View.of(times(3000, (n) => `${age} ${word(n)}\n`).join('')),
+  );
+
+  const { added, removed } = findChangedLines(newer, older);
+
+  expect([added.count, removed.count]).toEqual([3000, 3000]);
 });

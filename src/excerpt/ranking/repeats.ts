@@ -97,7 +97,7 @@ export function listFloodFiles(selection: Selection, sample: Sample, limit: Cost
   }
 }
 
-export function repeatNote(text: string, count: number, isExact: boolean): string {
+function repeatNote(text: string, count: number, isExact: boolean): string {
   const errorWordAt = text.search(/\b(?:err|fail|fatal)/i);
   const fromErrorWord =
     text.length - errorWordAt < 2 * MIN_TELLING_LENGTH ? text : text.slice(Math.max(0, errorWordAt));
