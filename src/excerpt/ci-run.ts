@@ -7,6 +7,7 @@ import type { View } from '../text/view.js';
 import type { Choice } from './choose.js';
 import { addFailures, type FailingOptions } from './failing/failing.js';
 import { lineAllowanceOf } from './head-and-tail.js';
+import { addLastFrame } from './routine/replies.js';
 import type { Selection } from './selection.js';
 
 const ORDER: Job['status'][] = ['failed', 'cut off', 'unknown', 'cancelled', 'passed'];
@@ -25,6 +26,7 @@ const MAX_CAUSES = 6;
 const MOST_NAMES = { troubled: 12, calm: 6 };
 const NAME_LENGTH = 80;
 const LAST_LINES = 5;
+const FRAME_SHARE = 0.6;
 
 /** For the status line: `CI job failed`, or `CI run: 2 failed, 28 passed`. */
 export function describeJobs(jobs: Job[]): string {
@@ -77,6 +79,8 @@ export function addRun(
     const end = status === 'cancelled' ? lastStep.last : last;
     for (let line = end; line > Math.max(0, end - LAST_LINES); line--)
       selection.add(line, lineAllowanceOf(selection));
+    if (end === selection.view.lineCount)
+      addLastFrame(selection, addCost(selection.spent, selection.left, FRAME_SHARE));
   }
   return readFroms[0] ?? causes[0]?.scenes[0]?.first;
 }

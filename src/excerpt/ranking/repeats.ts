@@ -36,6 +36,18 @@ export function foldFloods(
   const floods = [...alike.values()].filter((group) => group.length >= FLOOD_COUNT);
   for (const { head, last } of floods.flatMap((group) => group.slice(KEPT_OF_FLOOD)))
     values.fill(0, head, last + 1);
+  foldDumps(lines, values);
+}
+
+/** The same for a dump within a failure: a long run of lines of one shape, none of which declares anything. */
+function foldDumps(lines: readonly Line[], values: Float64Array): void {
+  for (let first = 0, end = 1; end <= lines.length; end++) {
+    const { fingerprint, traits } = lines[first] as Line;
+    if (lines[end]?.fingerprint === fingerprint) continue;
+    if (end - first >= FLOOD_COUNT && !declaresFailure(traits))
+      values.fill(0, first + KEPT_OF_FLOOD, end - 1);
+    first = end;
+  }
 }
 
 /** An error that is shown, and that recurs in lines that are not. */
