@@ -1,6 +1,8 @@
 import { detailsOf } from '../failures/details.js';
 import type { ExplainedFailure, Findings } from '../failures/failure.js';
 import { formatCount } from '../text/format.js';
+import { hashOf } from '../text/hash.js';
+import { readBytes } from '../text/source.js';
 import { stableText } from '../text/stable-text.js';
 import type { View } from '../text/view.js';
 
@@ -24,6 +26,7 @@ export interface FailureChanges {
 }
 
 const COMPARED_DETAILS = 6;
+const MAX_EXACT_BYTES = 16 * 1024;
 /** `Received: 7`, `left: 90`, and a diff's rows with or without pytest's margin. */
 const HOLDS_VALUE = /\b(?:expected|actual|received|left|right|got|want)\b|^(?:E| )\s*[-+] |^[-+]/i;
 
@@ -33,6 +36,15 @@ type KeyOf = (failure: ExplainedFailure, view: View) => string | undefined;
 function remembered(): (text: string | null) => string {
   const known = new Map<string | null, string>();
   return (text) => known.get(text) ?? (known.set(text, stableText(text ?? '', true)).get(text) as string);
+}
+
+function exactKey({ name, file, line, message, first, last, evidence }: ExplainedFailure, view: View) {
+  const fields = `${line}\n${name}\n${file}\n${message}`;
+  if (first === last) return fields;
+  const [{ start }, { end }] = [view.span(first), view.span(last)];
+  if (end - start > MAX_EXACT_BYTES || evidence.details.some((at) => at < first || at > last))
+    return undefined;
+  return `${fields}\n${hashOf(readBytes(view.source, start, end).toString('latin1'))}`;
 }
 
 /** Pairs the failures of two runs, in whatever order they came: the surest matches first. */
@@ -63,10 +75,8 @@ export function matchFailures(newer: JudgedRun, older: JudgedRun): FailureChange
     return pairs;
   };
 
-  // Most rows of a long list are the very same, which is quick to see.
-  const identical = pairOff(({ name, file, line, message, first, last }) =>
-    first === last ? `${line}\n${name}\n${file}\n${message}` : undefined,
-  );
+  // Most failures of a long list are told in the very same bytes, which is quick to see.
+  const identical = pairOff(exactKey);
   // Of errors that read the same, those that have not moved are the ones that stayed.
   const unmoved = pairOff((failure, view) => `${failure.line}\n${whole(failure, view)}`);
   const still = [...identical, ...unmoved, ...pairOff(whole)]
