@@ -51,4 +51,3 @@ export async function detach(command: Command, options: DetachOptions = {}): Pro
   ].join('\n');
   return { state: 'running', session: settings.session, call, path: pointer.path, text };
 }
-export { type OwnerAnswer, type OwnerRequest, unsavedError } from '../capture/background/start-owner.js';

@@ -1,1 +1,0 @@
-export type { WaitProgress } from './wait.js';
