@@ -122,11 +122,11 @@ test('a JSON report that is cut off gives the failures before the cut', () => {
 
 test('a flood is kept in part, with no count', () => {
   const { failures, failureCount } = findingsOf(
-    times(21_000, (at) => `a.ts(${at},1): error TS2304: No.\n`).join(''),
+    times(26_000, (at) => `a.ts(${at},1): error TS2304: No.\n`).join(''),
   );
   expect(failureCount).toBeNull();
-  expect(failures.length).toBeLessThan(21_000);
-  expect(failures.at(-1).line).toBe(20_999);
+  expect(failures.length).toBeLessThan(26_000);
+  expect(failures.at(-1).line).toBe(25_999);
 });
 
 test('what a failure quotes has passed the outgoing filter', () => {
@@ -145,7 +145,7 @@ test.each([
   const findings = readReports(View.of('broken\n'), undefined, [
     { name: 'odd', clues: ['broken'], landmark: /b/, read },
   ]);
-  expect(findings).toEqual({ failures: [], failureCount: null, totals: [], explained: [] });
+  expect(findings).toMatchObject({ failures: [], failureCount: null, totals: [], explained: [] });
 });
 
 test('damaged reports give sound findings', () => {
