@@ -214,6 +214,20 @@ describe('with an unknown tool', () => {
     expect(reply.match(/^\tat R/gm).length).toBeLessThan(12);
   });
 
+  test("an error's dump is folded, and what follows it shows", () => {
+    const dump = times(400, (n) => `    key${n}: { size: ${n} },`);
+    const reply = excerptOf([
+      'Error: status 422',
+      '    at post (a.js:2:9) {',
+      dump,
+      "  reason: 'taken'",
+      '}',
+    ]);
+
+    expect(reply).toContain("reason: 'taken'");
+    expectWithinBudget(reply, 400);
+  });
+
   test('a clear error is not padded out to the budget', () => {
     const reply = excerptOf([noise(3000), 'Error: no db', '    at open (src/db.js:3:1)', noise(3000)]);
 

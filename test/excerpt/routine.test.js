@@ -86,6 +86,16 @@ describe('passing tests and builds', () => {
     expect(text).toMatch(/were drawn over …\]\ng pulled\nh pulled\nj pulled\nk pulled\nready\n$/);
     expect(text).not.toContain('kB');
   });
+
+  test('show all of the display in which a CI job breaks off', async () => {
+    const frame = (n) => times(9, (row) => `${n && !row ? '\x1b[9A' : ''}layer ${row} at ${n}kB`);
+    const { text } = await replyTo(
+      ['\x1b_bk;t=1767323045000\x07~~~ Running commands', ...times(400, frame)],
+      0,
+    );
+    expect(text).toContain('cut off');
+    expect(text).toContain('layer 0 at 399kB');
+  });
 });
 
 test("a service's log is mapped: its shapes with counts, a rare value, and its tail", async () => {
