@@ -5,7 +5,8 @@ import { PACKINGS, type Packing, packingOf, SNIFFED_BYTES } from './packing.js';
 
 export type Chunks = AsyncIterable<Buffer>;
 
-export const CHUNK_BYTES = 256 * 1024;
+/** With larger chunks, more of them pile up between two garbage collections. */
+export const CHUNK_BYTES = 64 * 1024;
 /** Docker splits a line at 16 KB, so no record of its own comes near this. */
 const MAX_RECORD_LENGTH = 1024 * 1024;
 
