@@ -42,7 +42,7 @@ const TOOLS: Record<string, Tool> = {
     usualFailures: 300,
     failure: (at) =>
       `=== RUN   TestCase${at}\n    cart_test.go:${at + 1}: got 0, want ${at}\n--- FAIL: TestCase${at} (0.00s)`,
-    totals: () => 'FAIL\nFAIL\tshop/cart\t0.012s',
+    totals: () => 'FAIL\nexit status 1\nFAIL\tshop/cart\t0.012s',
   },
 };
 

@@ -30,7 +30,7 @@ export function benchStartUp(rig: Rig, log: Buffer): void {
     report(name, passing, NODE, reference);
     report(`${name}, failing`, failing, NODE, reference, { ratio, goal, ...FLAT });
   }
-  const [reference, slow] = rig.compare([rig.emptyNode, slowFailure(rig, log)], 7);
+  const [reference, slow] = rig.compare([rig.emptyNode, slowFailure(rig, log)], 5);
   report('5 MB over 3 s, failing: exit to exit', slow, NODE, reference, { ratio: 2, goal: 1, ...FLAT });
 }
 

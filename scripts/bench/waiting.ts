@@ -6,12 +6,12 @@ import { MB, writeInput } from './inputs.js';
 import { heading } from './report.js';
 import type { Rig } from './rig.js';
 
-const RUNS = 9;
+const RUNS = 5;
 const FLOOR_MS = 100;
 const FLOOR_PERCENT = 1;
 /** Long enough for a waiter to have started and read the output so far. */
 const SETTLE_MS = 1000;
-const IDLE_MS = 10_000;
+const IDLE_MS = 5000;
 
 export async function benchWaiting(rig: Rig, log: Buffer): Promise<void> {
   heading('Waiting for a detached run: from the event to the exit of `spill wait`');
