@@ -5,7 +5,7 @@ import { type Answer, describeCount } from './answer.js';
 import { asBasicPatterns, BASIC_NOTE } from './basic-pattern.js';
 import { listGroups } from './group-listing.js';
 import { listMatches } from './listing.js';
-import { toExpression } from './pattern.js';
+import { plainPhrasesOf, toExpression } from './pattern.js';
 import type { SearchRequest } from './request.js';
 import { Search } from './search.js';
 
@@ -18,9 +18,14 @@ export async function answerSearch(
 ): Promise<Answer> {
   const { options } = request;
   const list = options.group ? listGroups : listMatches;
+  const phrases = plainPhrasesOf(request.patterns, options);
   const answerWith = (expression: string) =>
     (options.count || hidesLines ? countMatches : list)(
-      new Search(output, { ...request, expression }),
+      new Search(output, {
+        ...request,
+        expression,
+        phrases: expression === request.expression ? phrases : undefined,
+      }),
       request,
       frame,
     );

@@ -44,6 +44,16 @@ export function toExpression(patterns: string[], options: PatternOptions): strin
   return options.wordRegexp ? `\\b{start-half}${group}\\b{end-half}` : group;
 }
 
+/** No operator, and none of the characters at a mask's ends. */
+const PLAIN_PHRASE = /^[\w :,=/'"-]+$/;
+
+/** The alternatives of patterns as plain as `panic|timed out`, and undefined for any others. */
+export function plainPhrasesOf(patterns: string[], options: PatternOptions): string[] | undefined {
+  if (options.wordRegexp || options.lineRegexp) return undefined;
+  const phrases = patterns.flatMap((pattern) => pattern.split(options.fixedStrings ? '\n' : /[\n|]/));
+  return phrases.every((phrase) => PLAIN_PHRASE.test(phrase)) ? phrases : undefined;
+}
+
 /** Undefined if ripgrep's complaint is not about the pattern. */
 export function patternError(complaint: string): SpillError | undefined {
   const cause = /^error: (.*)|^rg: (compiled regex.*|the literal .*|pattern contains.*)/m.exec(complaint);

@@ -3,6 +3,7 @@ import { bestEffort } from '../errors.js';
 import { openForReading, withFile } from '../store/private-files.js';
 import type { StoredOutput } from '../store/stored-output.js';
 import { lastFrame, type Span } from '../text/long-line.js';
+import { type ByteSource, lineBlocks, readBytes, unmasked } from '../text/source.js';
 import type { View } from '../text/view.js';
 import { findHugeLines, type HugeLine, matchingPieces, type Piece, wholePiece } from './huge-lines.js';
 import { LINE_NUMBER_ARGS, Ripgrep } from './ripgrep.js';
@@ -12,12 +13,16 @@ export interface Query {
   expression: string;
   invert: boolean;
   fromLine: number;
+  /** What the expression matches, if that is only a few fixed phrases. */
+  phrases?: string[];
 }
 
 /** Below this, piping the text to ripgrep costs next to nothing. */
 const DIRECT_MIN_BYTES = 4 * 1024 * 1024;
 /** A file that starts with this much plain text is probably plain throughout. */
 const SAMPLE_BYTES = 1024 * 1024;
+/** Looking for secrets round one line takes about as long as for this much of a whole output. */
+const LINE_CHECK_BYTES = 64 * 1024;
 
 /** Finds the lines of an output's cleaned view that a query selects. */
 export class Search {
@@ -28,6 +33,9 @@ export class Search {
   /** A big, finished file with no huge line, which ripgrep reads much faster by itself than from a pipe. */
   private plainFile: { path: string; isCertain: boolean } | undefined;
 
+  /** True while it may pay to search the unmasked bytes first. */
+  private triesUnmasked: boolean;
+
   constructor({ view, record, saved }: StoredOutput, query: Query) {
     this.view = view;
     this.query = query;
@@ -35,17 +43,23 @@ export class Search {
     const isWholeFile = query.fromLine === 1 && this.hugeLines.length === 0 && record.state !== 'running';
     if (isWholeFile && view.source.size >= DIRECT_MIN_BYTES && isPlainSource(view.source, SAMPLE_BYTES))
       this.plainFile = { path: saved.path, isCertain: false };
+    const { masking, size } = view.source;
+    const missesMasks = query.phrases?.every((phrase) => masking && !masking.maySay(phrase)) ?? false;
+    this.triesUnmasked =
+      missesMasks && !query.invert && this.hugeLines.length === 0 && size >= DIRECT_MIN_BYTES;
   }
 
   async count(maxLines: number): Promise<number> {
+    const lines = await this.linesFromUnmasked(maxLines);
+    if (lines) return lines.length;
     const [count = 0] = await this.numbers(['--count', ...maxCountArgs(maxLines)]);
     return Math.min(maxLines, count + (await this.selectedHugeLines()).length);
   }
 
   async firstLines(maxLines: number): Promise<number[]> {
-    const positions = await this.numbers([...LINE_NUMBER_ARGS, ...maxCountArgs(maxLines)]);
-    const lines = [...positions.map(this.renumberer()), ...(await this.selectedHugeLines())];
-    return lines.sort((a, b) => a - b).slice(0, maxLines);
+    const ordinary =
+      (await this.linesFromUnmasked(maxLines)) ?? (await this.linesIn(this.view.source, maxLines));
+    return [...ordinary, ...(await this.selectedHugeLines())].sort((a, b) => a - b).slice(0, maxLines);
   }
 
   /** Calls `visit` with what ripgrep prints for each selected line that is not huge. */
@@ -72,31 +86,53 @@ export class Search {
     return [wholePiece(line, lastFrame(this.view.source, this.view.span(line)))];
   }
 
-  private async numbers(args: string[]): Promise<number[]> {
+  /**
+   * Masking can only take away matches of a phrase that no mask holds. So if none of the lines that match without
+   * masking has a secret, they are the answer, and the rest of the output need not be looked through for secrets.
+   */
+  private async linesFromUnmasked(maxLines: number): Promise<number[] | undefined> {
+    if (!this.triesUnmasked) return undefined;
+    const { source } = this.view;
+    const mostChecked = Math.floor(source.size / LINE_CHECK_BYTES);
+    const lines = await this.linesIn(unmasked(source), Math.min(maxLines, mostChecked + 1));
+    const hasNoSecret = (line: number) => {
+      const { start, end } = this.view.span(line);
+      return readBytes(source, start, end).equals(readBytes(unmasked(source), start, end));
+    };
+    this.triesUnmasked = lines.length <= mostChecked && lines.every(hasNoSecret);
+    return this.triesUnmasked ? lines : undefined;
+  }
+
+  private async linesIn(source: ByteSource, maxLines: number): Promise<number[]> {
+    const positions = await this.numbers([...LINE_NUMBER_ARGS, ...maxCountArgs(maxLines)], source);
+    return positions.map(this.renumberer());
+  }
+
+  private async numbers(args: string[], source = this.view.source): Promise<number[]> {
     const { plainFile, query } = this;
     // A sweep may have taken the name since, but the open view still has every byte.
     const fd = plainFile && bestEffort(() => openForReading(plainFile.path));
-    if (!plainFile || fd === undefined) return this.stream(args).numbers();
+    if (!plainFile || fd === undefined) return this.stream(args, source).numbers();
     // ripgrep starts at once, and meanwhile the file is checked for anything to clean.
     const search = withFile(fd, () => new Ripgrep(query.expression, this.withInversion(args), fd));
-    plainFile.isCertain ||= isPlainSource(this.view.source) && !this.view.source.masking?.hasMasked;
-    if (plainFile.isCertain) return search.numbers();
+    plainFile.isCertain ||= isPlainSource(unmasked(source));
+    if (plainFile.isCertain && !hasSecret(source)) return search.numbers();
     this.plainFile = undefined;
     await search.stop();
-    return this.stream(args).numbers();
+    return this.stream(args, source).numbers();
   }
 
-  private stream(args: string[]): Ripgrep {
-    return new Ripgrep(this.query.expression, this.withInversion(args), this.ordinaryLines());
+  private stream(args: string[], source = this.view.source): Ripgrep {
+    return new Ripgrep(this.query.expression, this.withInversion(args), this.ordinaryLines(source));
   }
 
   private withInversion(args: string[]): string[] {
     return this.query.invert ? [...args, '--invert-match'] : args;
   }
 
-  private *ordinaryLines(): Generator<Buffer> {
+  private *ordinaryLines(source: ByteSource): Generator<Buffer> {
     const { view, query } = this;
-    const text = new SearchableText(view.source);
+    const text = new SearchableText(source);
     const end: Span = { start: view.source.size, end: view.source.size };
     let start = query.fromLine > view.lineCount ? end.start : view.span(query.fromLine).start;
     for (const skipped of [...this.hugeLines.map(({ span }) => span), end]) {
@@ -115,6 +151,12 @@ export class Search {
       return line + skipped;
     };
   }
+}
+
+function hasSecret(source: ByteSource): boolean {
+  if (!source.masking) return false;
+  for (const _block of lineBlocks(source)) if (source.masking.hasMasked) break;
+  return source.masking.hasMasked;
 }
 
 export function maxCountArgs(maxLines: number): string[] {

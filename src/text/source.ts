@@ -6,7 +6,15 @@ export interface ByteSource {
   /** Fills `target` from `offset`, as far as the source goes, and returns the byte count. */
   readInto(target: Buffer, offset: number): number;
   /** Present if secrets are overwritten as they are read. `original` has the same size and newlines. */
-  readonly masking?: { readonly original: ByteSource; readonly hasMasked: boolean };
+  readonly masking?: Masking;
+}
+
+export interface Masking {
+  readonly original: ByteSource;
+  /** Whether any part that has been read held a secret. */
+  readonly hasMasked: boolean;
+  /** Whether a mask's own words may hold this text, in either case. */
+  maySay(text: string): boolean;
 }
 
 export const unmasked = (source: ByteSource): ByteSource => source.masking?.original ?? source;

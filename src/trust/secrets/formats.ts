@@ -71,6 +71,8 @@ const FORMATS: SecretFormat[] = [
 ];
 
 const KEY_HEADER = /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----/;
+const KEY_NAME = 'private key';
+export const FORMAT_NAMES = [...FORMATS.map(({ name }) => name), KEY_NAME];
 export const FORMAT_STEMS = [...FORMATS.flatMap(({ stems }) => stems), 'KEY--', 'KEY B'];
 /** A private key of 8,192 bits, with a timestamp on each line. Everything else is much shorter. */
 export const MAX_FORMAT_BYTES = 12 * 1024;
@@ -114,7 +116,7 @@ function keyLines(text: string, afterHeader: number): SecretSpan[] {
     const [, before = '', value] = line.exec(text) ?? [];
     if (!value || before.includes('-----')) return false;
     at += before.length + value.length;
-    return spans.push({ name: 'private key', start: at - value.length, end: at });
+    return spans.push({ name: KEY_NAME, start: at - value.length, end: at });
   };
   while (at < afterHeader + MAX_FORMAT_BYTES && take(FULL_KEY_LINE));
   if (spans.length > 0) take(LAST_KEY_LINE);

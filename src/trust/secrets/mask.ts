@@ -22,6 +22,10 @@ export function paddedMask({ name, start, end }: SecretSpan): string {
   return label ? `${label.padEnd(end - start - 1, '*')}]` : '*'.repeat(end - start);
 }
 
+export function maskMaySay(name: string, text: string): boolean {
+  return `masked ${name}`.toLowerCase().includes(text.toLowerCase());
+}
+
 /** Text with each span replaced by `[masked NAME]`, and with the padding taken out of the masks that it had. */
 export function withMasks(text: string, spans: SecretSpan[]): string {
   let masked = '';

@@ -1,8 +1,8 @@
-import type { ByteSource } from '../../text/source.js';
+import type { ByteSource, Masking } from '../../text/source.js';
 import { findFormatsInBytes } from './format-search.js';
-import { MAX_FORMAT_BYTES } from './formats.js';
+import { FORMAT_NAMES, MAX_FORMAT_BYTES } from './formats.js';
 import type { KnownValues } from './known-values.js';
-import { mergeSpans, paddedMask, type SecretSpan } from './mask.js';
+import { maskMaySay, mergeSpans, paddedMask, type SecretSpan } from './mask.js';
 
 const PAGE_BYTES = 16 * 1024;
 /** A big read is likely to be followed by the next, so it searches this many pages together and spares their margins. */
@@ -17,14 +17,16 @@ let searchBuffer: Buffer | undefined;
 /** An output with its secrets overwritten. A page is searched when it is first read, so what is not read costs nothing. */
 export class MaskedSource implements ByteSource {
   readonly size: number;
-  readonly masking: { original: ByteSource; hasMasked: boolean };
+  readonly masking: Masking & { hasMasked: boolean };
   private readonly known: KnownValues;
   private readonly spansByPage = new Map<number, SecretSpan[]>();
   private rememberedSpans = 0;
 
   constructor(original: ByteSource, known: KnownValues) {
     this.size = original.size;
-    this.masking = { original, hasMasked: false };
+    const names = () => [...FORMAT_NAMES, ...known.secrets.map(({ name }) => name)];
+    const maySay = (text: string) => names().some((name) => maskMaySay(name, text));
+    this.masking = { original, hasMasked: false, maySay };
     this.known = known;
   }
 

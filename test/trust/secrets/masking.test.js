@@ -57,15 +57,28 @@ test('no byte range, search or comparison gives away a part', async () => {
   expect(String((await readRaw(call, { ...later, tail: 1 }).next()).value)).toBe(LAST_LINE);
 });
 
-test('a big plain file, which ripgrep could read by itself, does not confirm a guess', async () => {
-  const { writing, later } = store();
-  const { call } = await excerpt(`${'a plain line of a long log\n'.repeat(170_000)}${VALUE}\n`, {
-    ...writing,
-    exitCode: 0,
-  });
+test.each(['', '\x1b[32m'])(
+  'a search of a big file sees masks and never confirms a guess (colour %j)',
+  async (colour) => {
+    const { writing, later } = store();
+    const log = `${colour}first\n${'a plain line of a long log\n'.repeat(170_000)}sent ${VALUE}\nlast\n`;
+    const { call } = await excerpt(log, { ...writing, exitCode: 0 });
+    const countOf = async (pattern) => (await grep(pattern, call, { ...later, count: true })).count;
 
-  expect((await grep('madeup-7', call, { ...later, count: true })).count).toBe(0);
-});
+    const counts = {
+      'madeup-7': 0,
+      'madeup.7': 0,
+      'first|madeup-7': 1,
+      'first|last': 2,
+      sent: 1,
+      masked: 1,
+      long: 170_000,
+    };
+    for (const [pattern, count] of Object.entries(counts))
+      expect([pattern, await countOf(pattern)]).toEqual([pattern, count]);
+    expect((await grep('sent|madeup-7', call, later)).text).toMatch(/170002:sent \[masked/);
+  },
+);
 
 test('a secret in the command is not stored, and is masked in the output too', async () => {
   const { box } = store();
