@@ -18,7 +18,7 @@ export function startLiveOutput({ tee, json }: PresentationFlags): LiveOutput | 
  * Printing for `--tee`. A write waits for its reader, and timeouts and signals must not, so all that is printed goes
  * through one queue, in order, and is written from another thread.
  */
-export class LiveOutput {
+class LiveOutput {
   private readonly json: boolean;
   private readonly queue: { fd: number; data: string | Buffer }[] = [];
   private backlogBytes = 0;

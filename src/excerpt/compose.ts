@@ -95,7 +95,7 @@ export function composeExcerpt(request: ExcerptRequest): Excerpt {
   const parts = unsavedMiddle ? restoreLineNumbers(selection.parts(), unsavedMiddle) : selection.parts();
   const [cut] = parts.flatMap((part) => (part.kind === 'lines' && part.cuts) || []);
   const offset = readFrom ?? parts.find((part) => part.kind === 'gap')?.first;
-  const readOn = !offset && cut ? { bytes: `${cut.start}-${cut.end - 1}` } : { offset: offset ?? 1 };
+  const readOn = offset ? { offset } : cut && { bytes: `${cut.start}-${cut.end - 1}` };
   const status = statusLine(outcome, {
     ...totals,
     shownLines: countShownLines(parts),

@@ -144,3 +144,12 @@ test.each([0, 1])('an output that ends with %i gives the same lines whatever its
   expect(shown[0].length).toBeGreaterThan(1);
   for (const parts of shown) expect(parts).toEqual(shown[0]);
 });
+
+test('a saved output that is shown whole gets no hint', async () => {
+  const box = sandbox();
+  await box.spill(['--call', 'tiny', '--', 'echo', 'hi']);
+
+  const { stdout } = await box.spill(['show', 'tiny']);
+
+  expect(stdout).toMatch(/Nothing is left out\.\]\nFull output: .*\n(?:\[spill: .*\n)*\nhi\n$/);
+});
