@@ -2,8 +2,8 @@
 import type { View } from '../text/view.js';
 import type { Findings, LineRange } from './failure.js';
 import { readGeneralFailures } from './general/general-reader.js';
-import { rangesOutside } from './general/ranges.js';
 import { kindOfMessage, numberKinds } from './kind.js';
+import { rangesOutside } from './ranges.js';
 import { readReports } from './reports.js';
 
 /** Beside this many, what the formats left unread is more of the same. */

@@ -3,13 +3,12 @@ import type { View } from '../text/view.js';
 import type { ExplainedFailure, Findings, LineRange } from './failure.js';
 import type { Format } from './formats/format.js';
 import { FORMATS } from './formats/index.js';
-import { rangesInBoth, rangesOutside } from './general/ranges.js';
 import { kindOfMessage, numberKinds } from './kind.js';
+import { mergeRanges, rangesInBoth, rangesOutside } from './ranges.js';
 import { findLandmarks, type Landmarks, type Marker } from './reports/landmarks.js';
 import { type Lane, namedLanes, plainLane } from './reports/lane-lines.js';
 import { PagedLines } from './reports/lines.js';
 import { type Claim, settleClaims, withoutRestated } from './reports/overlaps.js';
-import { mergeRanges } from './reports/ranges.js';
 import { type Reading, readLane } from './reports/reading.js';
 
 /** Formats read this much of an output, from its end. It bounds their time on a flood of lines with clues. */

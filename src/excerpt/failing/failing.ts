@@ -1,8 +1,8 @@
 // The excerpt of a failure: what the tools' reports say failed, then whatever they do not explain, and no more.
 import type { Findings, LineRange } from '../../failures/failure.js';
-import { rangesOutside } from '../../failures/general/ranges.js';
 import { sampleSizeFor, takeSample } from '../../failures/general/sample.js';
 import { isCiJob } from '../../failures/general/steps.js';
+import { rangesOutside } from '../../failures/ranges.js';
 import type { Cost } from '../../reply/cost.js';
 import { addEvidence } from '../ranking/add-evidence.js';
 import type { Precedent } from '../ranking/rank.js';

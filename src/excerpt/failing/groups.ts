@@ -1,4 +1,5 @@
 import type { ExplainedFailure } from '../../failures/failure.js';
+import { groupBy } from '../../failures/formats/rows.js';
 import { kindOf } from '../../failures/kind.js';
 
 /** Failures that one example stands for. */
@@ -17,7 +18,7 @@ const MAX_COMPARED = 200;
 export function groupFailures(failures: readonly ExplainedFailure[], most: number): Group[] {
   const keyOf = ({ kind, message, file, line }: ExplainedFailure) =>
     failures.length > MAX_SHOWN_APART ? kind : `${message}\n${file}:${line}`;
-  return groupBy(failures, keyOf)
+  return commonestFirst(failures, keyOf)
     .slice(0, most)
     .map((members) => ({ members, example: exampleOf(members) }));
 }
@@ -33,7 +34,7 @@ function exampleOf(members: ExplainedFailure[]): ExplainedFailure {
 
 /** Those whose messages differ only in quotations and numbers, the most first. */
 function byWording(members: ExplainedFailure[]): ExplainedFailure[][] {
-  return groupBy(members.slice(0, MAX_COMPARED), ({ message }) =>
+  return commonestFirst(members.slice(0, MAX_COMPARED), ({ message }) =>
     kindOf(message ?? '').slice(0, TELLING_LENGTH),
   );
 }
@@ -71,7 +72,7 @@ const NAME_STEM = /^[^[]*\btest_[a-z\d]+/i;
 
 /** At most `count` failures, in order, taken in turn from each family of names. */
 export function spreadOf(failures: ExplainedFailure[], count: number): ExplainedFailure[] {
-  const families = groupBy(failures, ({ name, file }) => NAME_STEM.exec(name ?? '')?.[0] ?? file);
+  const families = commonestFirst(failures, ({ name, file }) => NAME_STEM.exec(name ?? '')?.[0] ?? file);
   return families
     .flatMap((family) => family.map((failure, turn) => ({ failure, turn })))
     .sort((a, b) => a.turn - b.turn)
@@ -81,11 +82,6 @@ export function spreadOf(failures: ExplainedFailure[], count: number): Explained
 }
 
 /** The largest groups first. */
-export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[][] {
-  const groups = new Map<unknown, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()].sort((a, b) => b.length - a.length);
+export function commonestFirst<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[][] {
+  return [...groupBy(items, keyOf).values()].sort((a, b) => b.length - a.length);
 }

@@ -2,7 +2,7 @@ import type { ExplainedFailure } from '../../failures/failure.js';
 import { formatCount, oneLine, pluralize } from '../../text/format.js';
 import type { View } from '../../text/view.js';
 import { countedFiles, folderOf, sharedFolderOf } from './files.js';
-import { groupBy } from './groups.js';
+import { commonestFirst } from './groups.js';
 
 const MAX_NAME_LENGTH = 140;
 const MESSAGE_LENGTHS = { full: 160, terse: 104 };
@@ -64,7 +64,7 @@ export class Wording {
 
   /** One row for each message, which is left out if it is the example's. */
   listWithMessages(failures: readonly ExplainedFailure[], example: ExplainedFailure): string[] {
-    return groupBy(failures, ({ message }) => message)
+    return commonestFirst(failures, ({ message }) => message)
       .flatMap((alike) => chunks(alike, MAX_PLACES))
       .map((alike) => {
         const earlier = alike
@@ -79,16 +79,16 @@ export class Wording {
    * one place share it.
    */
   list(failures: readonly ExplainedFailure[], before: ExplainedFailure): string[] {
-    const tests = groupBy(
+    const tests = commonestFirst(
       failures,
       ({ name, file, line }) => `${name?.replace(PARAMETERS, '') ?? line} ${file}`,
     );
-    const atOnePlace = groupBy(tests, (cases) => `${cases[0]?.file}:${linesOf(cases)}`);
+    const atOnePlace = commonestFirst(tests, (cases) => `${cases[0]?.file}:${linesOf(cases)}`);
     let previous = before;
     return atOnePlace
       .flatMap((alike) => chunks(alike, NAMES_IN_ROW))
       .map((row) => {
-        const places = groupBy(row[0] ?? [], ({ line }) => line)
+        const places = commonestFirst(row[0] ?? [], ({ line }) => line)
           .slice(0, MAX_PLACES)
           .map(([failure], at) =>
             this.placeOf(

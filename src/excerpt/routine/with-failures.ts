@@ -1,6 +1,7 @@
 import type { Findings } from '../../failures/failure.js';
 import { CHATTER, PASS, RULE, traitsOf } from '../../failures/general/signals.js';
 import { isCiJob } from '../../failures/general/steps.js';
+import { holds, mergeRanges } from '../../failures/ranges.js';
 import { shapesOf } from '../../text/shapes/shapes.js';
 import { addFailures, type FailingOptions } from '../failing/failing.js';
 import type { Selection } from '../selection.js';
@@ -23,8 +24,8 @@ export function addFailuresAndRareLines(
   const shapes = shapesOf(view);
   // A display's old frames need no explaining either.
   const explained = [...findings.explained, ...shapes.overwrittenRanges()].sort((a, b) => a.first - b.first);
-  const isUnexplained = ({ line }: Notable) =>
-    !explained.some(({ first, last }) => first <= line && line <= last);
+  const merged = mergeRanges(explained);
+  const isUnexplained = ({ line }: Notable) => !holds(merged, line);
   const isVaried = hasManyLoneShapes(shapes);
   // In a varied log, such as a CI job's, a rare line adds nothing to a report or to the ranking.
   const isReported = findings.failures.length > 0;

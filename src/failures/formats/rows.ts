@@ -1,5 +1,5 @@
 import type { LineRange } from '../failure.js';
-import { mergeRanges } from '../reports/ranges.js';
+import { mergeRanges } from '../ranges.js';
 import type { Lines } from './format.js';
 
 /** A line, or the part of it that matters, and where it is. */
@@ -95,10 +95,11 @@ export function distinct<T>(items: T[], keyOf: (item: T) => unknown): T[] {
   return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
 }
 
-export function groupBy<T, K>(items: T[], keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
+export function groupBy<T, K>(items: readonly T[], keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
   const groups = new Map<K, [T, ...T[]]>();
   for (const item of items) {
-    if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
   }
   return groups;
 }

@@ -3,11 +3,11 @@ import { unmasked } from '../../text/source.js';
 import type { View } from '../../text/view.js';
 import type { LineRange } from '../failure.js';
 import { familiesOf } from '../kind.js';
+import { rangesInBoth, startOfLast } from '../ranges.js';
 import { alarmOf } from './alarm.js';
 import { findBlocks, MAX_BLANK_LINES, MAX_BLOCK_LINES } from './blocks.js';
 import { inReadingOrder, isInTask, type Line, readLines } from './lines.js';
 import { type SearchResult, searchForAlarms } from './quick-search.js';
-import { rangesInBoth, startOfLast } from './ranges.js';
 import { declaresFailure, EXIT } from './signals.js';
 
 /** The part of an output that is read line by line. Its size does not depend on the output's. */

@@ -18,13 +18,15 @@ const SIGNS = new Map(Object.entries(GARBLED).flatMap(([sign, forms]) => forms.m
 const ANY_GARBLED = new RegExp([...SIGNS.keys()].join('|').replaceAll('\\', '\\\\'), 'g');
 const LEADS = [...'ΓÔâ├Ã'];
 
-/** GitHub marks a line that a problem matcher took, and PowerShell names the program on its first line of stderr. */
-const ADDED =
-  /(?<=^|\t)##\[(?:error|warning)\]|^(?:[\w-]+\.(?:exe|cmd|bat)|np[mx]|pnpm|yarn|node|python|pytest) : /gm;
+/** GitHub marks a line that a problem matcher took. */
+const MATCHER_MARK = /##\[(?<=(?:^|\t)##\[)(?:error|warning)\]/gm;
+/** PowerShell names the program on its first line of stderr. */
+const PROGRAM_NAME = /^(?:[\w-]+\.(?:exe|cmd|bat)|np[mx]|pnpm|yarn|node|python|pytest) : /gm;
 
 /** Undoes what saving a log did to its lines. Only formats see the result; a reply quotes the output as it is. */
 export function mend(text: string): string {
-  const own = text.includes('##[') || text.includes(' : ') ? text.replace(ADDED, '') : text;
+  const unmarked = text.replace(MATCHER_MARK, '');
+  const own = unmarked.includes(' : ') ? unmarked.replace(PROGRAM_NAME, '') : unmarked;
   return LEADS.some((lead) => own.includes(lead))
     ? own.replace(ANY_GARBLED, (form) => SIGNS.get(form) as string)
     : own;

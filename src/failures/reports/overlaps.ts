@@ -1,6 +1,6 @@
 import { REPLAY } from '../../text/lanes.js';
 import type { ReportedFailure } from '../formats/format.js';
-import { holds, mergeRanges } from './ranges.js';
+import { holds, mergeRanges } from '../ranges.js';
 import type { Reading } from './reading.js';
 
 export interface Claim {

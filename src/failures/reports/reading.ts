@@ -1,7 +1,7 @@
 import type { Evidence, LineRange } from '../failure.js';
 import type { Format, Report, ReportedFailure } from '../formats/format.js';
+import { mergeRanges } from '../ranges.js';
 import type { Lane } from './lane-lines.js';
-import { mergeRanges } from './ranges.js';
 
 /** One format's report on one lane, checked, and in the output's line numbers. */
 export interface Reading {
