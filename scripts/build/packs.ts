@@ -3,23 +3,37 @@
 // plain functions, because Node has no code cache for ES modules.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { type BuildOptions, build, type Metafile } from 'esbuild';
+import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { unicodeEscape } from '../../src/text/format.js';
 import { AT_ONCE, DEFERRED, deferImports } from './deferred-imports.js';
 
 const MAIN = 'src/cli/main.ts';
 
+/** The store defers these, and every reader calls them. */
+const VIEWING = ['text/view', 'trust/secrets/masked-source'];
+
 /** Each use, and the lazily loaded modules that it begins with. A chunk that none of them needs goes into `rest`. */
 const USES = {
   run: ['cli/main', 'cli/wrap'],
   parse: ['cli/dispatch', 'cli/wrap-stdin'],
-  read: ['cli/commands/read'],
-  grep: ['cli/commands/grep'],
+  read: ['cli/commands/read', ...VIEWING],
+  grep: ['cli/commands/grep', ...VIEWING],
   save: DEFERRED.save,
   count: DEFERRED.count,
   excerpt: DEFERRED.excerpt,
   hook: ['cli/commands/hook', 'agents/.*/(?:hook|runner|session)'],
   windows: ['capture/windows'],
+};
+
+/** commander starts children only for subcommands that are programs of their own. Loading the means takes 3 ms. */
+const parserWithoutChildren: Plugin = {
+  name: 'parser-without-children',
+  setup(build) {
+    build.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      /node_modules.commander/.test(importer) ? { path, namespace: 'unused' } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
+  },
 };
 
 type Outputs = Metafile['outputs'];
@@ -37,7 +51,7 @@ export async function writePacks(options: BuildOptions): Promise<string[]> {
     write: false,
     metafile: true,
     define: { 'import.meta.url': 'chunkHost.url' },
-    plugins: [deferImports],
+    plugins: [deferImports, parserWithoutChildren],
   });
   const places = placeChunks(metafile.outputs);
   const packs = new Map<string, string[]>();

@@ -2,21 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { pipeline } from 'node:stream/promises';
 import { noteLine, oneLine } from '../text/format.js';
-import { isAgent } from './audience.js';
-import { isTerminal, print, STDERR, STDOUT } from './print.js';
+import { print, STDERR } from './print.js';
 
 /** The shell's statuses for a program that it could not start. */
 const DID_NOT_START = [126, 127];
-/** Each of these asks for a part of the result, or for data. */
-const NARROWING_FLAGS = ['offset', 'limit', 'lines', 'tail', 'bytes', 'skip', 'budget', 'context', 'json'];
-
-/** Whether a person at a terminal has asked for a whole result. */
-export function wantsPager(flags: Record<string, unknown>): boolean {
-  const { PAGER, SPILL_BUDGET, SPILL_CONTEXT, TERM, CI } = process.env;
-  // `PAGER=cat` is how a program that cannot press keys turns paging off, and it has no use for a gigabyte either.
-  if (PAGER === '' || PAGER === 'cat' || SPILL_BUDGET || SPILL_CONTEXT || TERM === 'dumb' || CI) return false;
-  return NARROWING_FLAGS.every((key) => flags[key] === undefined) && isTerminal(STDOUT) && !isAgent();
-}
 
 /** Shows text in `$PAGER`, making only as much of it as is read. False if there is no pager, so nothing was shown. */
 export async function page(steps: AsyncIterable<{ text: string }>): Promise<boolean> {

@@ -4,9 +4,10 @@ import { BASIC_NOTE } from '../../grep/basic-pattern.js';
 import { everyMatch } from '../../grep/every-match.js';
 import { isLatest } from '../../store/refs.js';
 import { noteLine } from '../../text/format.js';
+import { wantsPager } from '../audience.js';
 import { stdoutPalette } from '../colour.js';
 import { defineCommand, shared } from '../command.js';
-import { page, wantsPager } from '../pager.js';
+import { page } from '../pager.js';
 import { print, STDERR } from '../print.js';
 import { report } from '../report.js';
 

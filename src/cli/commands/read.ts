@@ -1,9 +1,9 @@
 import { follow } from '../../api/follow.js';
 import { read, readRaw } from '../../api/read.js';
 import { SpillError } from '../../errors.js';
+import { wantsPager } from '../audience.js';
 import { stdoutPalette } from '../colour.js';
 import { defineCommand, READING_OPTIONS } from '../command.js';
-import { page, wantsPager } from '../pager.js';
 import { print, printJson, STDOUT } from '../print.js';
 import { report } from '../report.js';
 
@@ -37,8 +37,8 @@ export default defineCommand({
       for await (const chunk of readRaw(ref, flags)) if (!print(STDOUT, chunk)) break;
     } else {
       const result = await read(ref, options);
-      const isPaged =
-        wantsPager(flags) && !result.binary && (await page(follow(result.path, { ...options, soFar: true })));
+      const pager = wantsPager(flags) && !result.binary ? await import('../pager.js') : undefined;
+      const isPaged = await pager?.page(follow(result.path, { ...options, soFar: true }));
       if (!isPaged) report(result, flags);
     }
   },
