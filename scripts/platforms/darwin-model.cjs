@@ -4,7 +4,15 @@ const Module = require('node:module');
 
 Object.defineProperty(process, 'platform', { value: 'darwin' });
 
-for (const name of ['existsSync', 'lstatSync', 'openSync', 'readdirSync', 'readFileSync', 'readlinkSync', 'statSync']) {
+for (const name of [
+  'existsSync',
+  'lstatSync',
+  'openSync',
+  'readdirSync',
+  'readFileSync',
+  'readlinkSync',
+  'statSync',
+]) {
   const real = fs[name];
   fs[name] = (path, ...rest) => real(/^\/proc(?:\/|$)/.test(String(path)) ? '/no/proc' : path, ...rest);
 }
