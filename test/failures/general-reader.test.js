@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readFailures } from '../../src/failures/failures.ts';
-import { rangesInBoth, rangesOutside } from '../../src/failures/general/ranges.ts';
+import { rangesInBoth, rangesOutside } from '../../src/failures/ranges.ts';
 import { View } from '../../src/text/view.ts';
 import { times, word } from '../support/replay.js';
 
