@@ -153,3 +153,9 @@ test('a saved output that is shown whole gets no hint', async () => {
 
   expect(stdout).toMatch(/Nothing is left out\.\]\nFull output: .*\n(?:\[spill: .*\n)*\nhi\n$/);
 });
+
+test('a command that dies without a word shows its last lines, though they are all alike', async () => {
+  const { stdout } = await sandbox().spill(['-c', "seq 9000 | sed 's/^/imported record /'; exit 1"]);
+
+  expect(stdout).toMatch(/imported record 8996\n(?:imported record \d+\n){4}$/);
+});

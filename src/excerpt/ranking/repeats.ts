@@ -13,6 +13,8 @@ import { fileRows } from '../failing/remarks.js';
 import type { Selection } from '../selection.js';
 
 const FLOOD_COUNT = 25;
+/** Where a command died without a word, its last lines are the only lead, however alike they are. */
+const KEPT_OF_ENDING = 10;
 const KEPT_OF_FLOOD = 3;
 const MIN_NOTED_COUNT = 5;
 const MAX_NOTES = 3;
@@ -44,8 +46,9 @@ function foldDumps(lines: readonly Line[], values: Float64Array): void {
   for (let first = 0, end = 1; end <= lines.length; end++) {
     const { fingerprint, traits } = lines[first] as Line;
     if (lines[end]?.fingerprint === fingerprint) continue;
+    const keptAtEnd = end === lines.length ? KEPT_OF_ENDING : 1;
     if (end - first >= FLOOD_COUNT && !declaresFailure(traits))
-      values.fill(0, first + KEPT_OF_FLOOD, end - 1);
+      values.fill(0, first + KEPT_OF_FLOOD, Math.max(0, end - keptAtEnd));
     first = end;
   }
 }
