@@ -32,7 +32,8 @@ export class Search {
   private hugeMatches: Promise<Piece[]> | undefined;
   /** A big, finished file with no huge line, which ripgrep reads much faster by itself than from a pipe. */
   private plainFile: { path: string; isCertain: boolean } | undefined;
-
+  /** Known once all of the output has been looked through. */
+  private holdsSecret: boolean | undefined;
   /** True while it may pay to search the unmasked bytes first. */
   private triesUnmasked: boolean;
 
@@ -116,10 +117,19 @@ export class Search {
     // ripgrep starts at once, and meanwhile the file is checked for anything to clean.
     const search = withFile(fd, () => new Ripgrep(query.expression, this.withInversion(args), fd));
     plainFile.isCertain ||= isPlainSource(unmasked(source));
-    if (plainFile.isCertain && !hasSecret(source)) return search.numbers();
+    if (plainFile.isCertain && !this.hasSecret(source)) return search.numbers();
     this.plainFile = undefined;
     await search.stop();
     return this.stream(args, source).numbers();
+  }
+
+  private hasSecret(source: ByteSource): boolean {
+    if (!source.masking) return false;
+    if (this.holdsSecret === undefined) {
+      for (const _block of lineBlocks(source)) if (source.masking.hasMasked) break;
+      this.holdsSecret = source.masking.hasMasked;
+    }
+    return this.holdsSecret;
   }
 
   private stream(args: string[], source = this.view.source): Ripgrep {
@@ -151,12 +161,6 @@ export class Search {
       return line + skipped;
     };
   }
-}
-
-function hasSecret(source: ByteSource): boolean {
-  if (!source.masking) return false;
-  for (const _block of lineBlocks(source)) if (source.masking.hasMasked) break;
-  return source.masking.hasMasked;
 }
 
 export function maxCountArgs(maxLines: number): string[] {
