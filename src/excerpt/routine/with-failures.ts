@@ -23,9 +23,8 @@ export function addFailuresAndRareLines(
   const { view } = selection;
   const shapes = shapesOf(view);
   // A display's old frames need no explaining either.
-  const explained = [...findings.explained, ...shapes.overwrittenRanges()].sort((a, b) => a.first - b.first);
-  const merged = mergeRanges(explained);
-  const isUnexplained = ({ line }: Notable) => !holds(merged, line);
+  const explained = mergeRanges([...findings.explained, ...shapes.overwrittenRanges()]);
+  const isUnexplained = ({ line }: Notable) => !holds(explained, line);
   const isVaried = hasManyLoneShapes(shapes);
   // In a varied log, such as a CI job's, a rare line adds nothing to a report or to the ranking.
   const isReported = findings.failures.length > 0;
