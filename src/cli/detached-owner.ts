@@ -7,10 +7,8 @@ import { MIN_BUDGET_TOKENS } from '../settings/budget.js';
 import { resolveSettings } from '../settings/settings.js';
 import { declareOwnerRole } from '../store/owner.js';
 import { inheritedFds } from './inherited-fds.js';
-import { print, STDOUT } from './print.js';
+import { print, STDIN, STDOUT } from './print.js';
 import type { Exit } from './signals.js';
-
-const STDIN = 0;
 
 /** The process behind `--detach`. It runs one command, saves its output and status, and ends with it. */
 export async function ownDetachedRun(): Promise<Exit> {

@@ -1,11 +1,12 @@
 // `… | spill show` must wait for a slow producer, but a harness may leave stdin open and never write to it.
+
 import { createReadStream, fstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
 import { bestEffort, SpillError } from '../errors.js';
 import { processStat } from '../store/owner.js';
+import { STDIN } from './print.js';
 
-const STDIN = 0;
 /** A program that starts spill in order to feed it has written by the time that Node is up. */
 const GLANCE_MS = 20;
 const SHELL = /^(?:[a-z]{0,3}sh|ksh\d+|fish|nu)\n?$/;

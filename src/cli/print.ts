@@ -2,6 +2,7 @@ import { fstatSync, writeSync } from 'node:fs';
 import { bestEffort, errorCode } from '../errors.js';
 import { unicodeEscape } from '../text/format.js';
 
+export const STDIN = 0;
 export const STDOUT = 1;
 export const STDERR = 2;
 

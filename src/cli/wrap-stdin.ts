@@ -10,11 +10,10 @@ import { declareOwnerRole } from '../store/owner.js';
 import { isUnderNohup } from './inheritance.js';
 import { startLiveOutput } from './live-output.js';
 import { choosePresenter } from './presenters/choose.js';
-import { print, STDOUT } from './print.js';
+import { print, STDIN, STDOUT } from './print.js';
 import { type Exit, SignalRelay } from './signals.js';
 import type { WrapFlags } from './wrap.js';
 
-const STDIN = 0;
 /** Ctrl-C reaches the producer too, and its last words are still on their way. */
 const LAST_WORDS_MS = 200;
 
