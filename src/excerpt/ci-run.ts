@@ -1,6 +1,8 @@
 // The excerpt of a CI run: which jobs failed, in which step, and why.
+
 import type { Job } from '../failures/ci/job.js';
 import { isTroubled, type JudgedJob, likenessOf } from '../failures/ci/run.js';
+import { groupBy } from '../group-by.js';
 import { addCost, type Cost, NO_COST } from '../reply/cost.js';
 import { formatCount, oneLine, pluralize } from '../text/format.js';
 import type { View } from '../text/view.js';
@@ -105,11 +107,9 @@ function addCause(
 /** The worst first, and within a status the largest group. A log that shows no trouble is like any other of its status. */
 function groupAlike(jobs: JudgedJob[], view: View): JudgedJob[][] {
   const mayDiffer = jobs.filter(isTroubled).length > 1;
-  const groups = new Map<string, JudgedJob[]>();
-  for (const job of jobs) {
-    const key = mayDiffer && isTroubled(job) ? likenessOf(job, view) : `${job.status} ${isTroubled(job)}`;
-    if (!groups.get(key)?.push(job)) groups.set(key, [job]);
-  }
+  const groups = groupBy(jobs, (job) =>
+    mayDiffer && isTroubled(job) ? likenessOf(job, view) : `${job.status} ${isTroubled(job)}`,
+  );
   const rank = ([job]: JudgedJob[]) => ORDER.indexOf((job as JudgedJob).status);
   return [...groups.values()].sort((a, b) => rank(a) - rank(b) || b.length - a.length);
 }

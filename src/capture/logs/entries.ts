@@ -1,3 +1,4 @@
+import { groupBy } from '../../group-by.js';
 import type { Chunks, Origin } from './unpack.js';
 import { unreadable } from './unpack.js';
 
@@ -33,11 +34,8 @@ const FIRST_STEP = /^\d+_Set up job\.txt$/;
 
 /** The logs among some files, each once. `topName` is that of the folder or archive. */
 export function logsAmong(entries: Entry[], topName: string): Log[] {
-  const folders = new Map<string, Entry[]>();
-  for (const entry of entries.toSorted((a, b) => compareNames(a.path, b.path))) {
-    const folder = folderOf(entry.path);
-    if (!folders.get(folder)?.push(entry)) folders.set(folder, [entry]);
-  }
+  const sorted = entries.toSorted((a, b) => compareNames(a.path, b.path));
+  const folders = groupBy(sorted, ({ path }) => folderOf(path));
   // The two names of a job differ in the characters that a file system forbids.
   const keyOf = (folder: string, job: string) => `${folder}/${job.replace(/[\s\p{P}\p{S}]/gu, '')}`;
   const wholeJobs = new Set(

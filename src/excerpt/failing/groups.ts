@@ -1,6 +1,6 @@
 import type { ExplainedFailure } from '../../failures/failure.js';
-import { groupBy } from '../../failures/formats/rows.js';
 import { kindOf } from '../../failures/kind.js';
+import { groupBy } from '../../group-by.js';
 
 /** Failures that one example stands for. */
 export interface Group {

@@ -3,6 +3,7 @@ import type { Line } from '../../failures/general/lines.js';
 import type { Sample } from '../../failures/general/sample.js';
 import { declaresFailure, MAX_JUDGED_LENGTH } from '../../failures/general/signals.js';
 import { parseLocation } from '../../failures/location.js';
+import { groupBy } from '../../group-by.js';
 import { addCost, type Cost } from '../../reply/cost.js';
 import { cleanText } from '../../text/clean.js';
 import { formatCount, oneLine } from '../../text/format.js';
@@ -28,13 +29,11 @@ export function foldFloods(
   blocks: readonly FailureBlock[],
   values: Float64Array,
 ): void {
-  const alike = new Map<number, FailureBlock[]>();
-  for (const block of blocks) {
+  const alike = groupBy(blocks, (block) => {
     // The second line counts too, since many different failures open with the same words.
     const second = block.last > block.head ? (lines[block.head + 1] as Line).fingerprint : 0;
-    const key = (lines[block.head] as Line).fingerprint ^ (second >>> 1);
-    if (!alike.get(key)?.push(block)) alike.set(key, [block]);
-  }
+    return (lines[block.head] as Line).fingerprint ^ (second >>> 1);
+  });
   const floods = [...alike.values()].filter((group) => group.length >= FLOOD_COUNT);
   for (const { head, last } of floods.flatMap((group) => group.slice(KEPT_OF_FLOOD)))
     values.fill(0, head, last + 1);

@@ -95,15 +95,6 @@ export function distinct<T>(items: T[], keyOf: (item: T) => unknown): T[] {
   return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
 }
 
-export function groupBy<T, K>(items: readonly T[], keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
-  const groups = new Map<K, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
-
 export function indentOf(text: string): number {
   return text.length - text.trimStart().length;
 }

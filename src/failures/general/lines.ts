@@ -1,3 +1,4 @@
+import { groupBy } from '../../group-by.js';
 import { cleanText } from '../../text/clean.js';
 import { fingerprint } from '../../text/fingerprint.js';
 import { lanesOf } from '../../text/lanes.js';
@@ -87,8 +88,7 @@ export function inReadingOrder(lines: readonly Line[]): Line[] {
 /** The lane that ends last comes last. Where most lines have no prefix, the others only look as if they had one. */
 function splitLanes(stretch: Line[]): Line[][] {
   if (stretch.filter(isInTask).length * 2 < stretch.length) return [stretch];
-  const lanes = new Map<string, Line[]>();
-  for (const line of stretch) if (!lanes.get(line.lane)?.push(line)) lanes.set(line.lane, [line]);
+  const lanes = groupBy(stretch, ({ lane }) => lane);
   return [...lanes.values()].sort((a, b) => (a.at(-1) as Line).number - (b.at(-1) as Line).number);
 }
 

@@ -1,8 +1,9 @@
+import { groupBy } from '../../../group-by.js';
 import type { LineRange } from '../../failure.js';
 import { failureOf } from '../account.js';
 import type { Format, Lines, ReportedFailure } from '../format.js';
 import { after, anyOf } from '../pattern.js';
-import { distinct, groupBy, matching, type Row, rowsAt, rowsFrom, spanOf, withoutPrefix } from '../rows.js';
+import { distinct, matching, type Row, rowsAt, rowsFrom, spanOf, withoutPrefix } from '../rows.js';
 import { runsOf, testReport, totalOf } from '../tally.js';
 import { EPILOGUE, EPILOGUE_CLUES, MAVEN_LEVEL, routineOfBuild } from './jvm-build.js';
 import { readJvmTrace } from './jvm-trace.js';

@@ -1,8 +1,9 @@
+import { groupBy } from '../../../group-by.js';
 import type { LineRange } from '../../failure.js';
 import { failureOf, placesIn } from '../account.js';
 import type { Format, Lines } from '../format.js';
 import { anyOf } from '../pattern.js';
-import { groupBy, type Match, matching, partOf, rowsAt, rowsFrom, spanOf } from '../rows.js';
+import { type Match, matching, partOf, rowsAt, rowsFrom, spanOf } from '../rows.js';
 import { testReport, totalOf } from '../tally.js';
 
 // `CartTests.swift:12: error: -[ShopTests.CartTests testAdds] : XCTAssertEqual failed…`; on Linux, `CartTests.testAdds :`.

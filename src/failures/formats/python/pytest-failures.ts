@@ -1,6 +1,6 @@
+import { groupBy } from '../../../group-by.js';
 import { failedTest } from '../account.js';
 import type { Lines, ReportedFailure } from '../format.js';
-import { groupBy } from '../rows.js';
 import { failureOfRow, keyOf, type Row, titleOf } from './pytest-rows.js';
 import { ONE_LINE, type Sections } from './pytest-sections.js';
 import { readPytestTraceback } from './pytest-traceback.js';
