@@ -3,6 +3,7 @@ import type { Outcome } from '../outcome.js';
 import type { Options, Settings } from '../settings/settings.js';
 import type { OutputRecord } from '../store/sidecar.js';
 import { LineCounter } from '../text/line-index.js';
+import { expectLongOutput } from '../text/long-output.js';
 import { View } from '../text/view.js';
 import { isTrusted } from '../trust/provenance.js';
 import { MAX_FORMAT_BYTES } from '../trust/secrets/formats.js';
@@ -95,6 +96,7 @@ export class Recorder {
   /** The chunk's memory may be reused once this returns. */
   push(chunk: Buffer, stream: StreamName = 'stdout'): void {
     const end = this.counter.bytes + chunk.length;
+    if (end > this.holdBytes) expectLongOutput();
     this.streams.add(stream, this.counter.bytes, end);
     // A reader must know of a secret before it can read it.
     const { secrets } = this.inspection;

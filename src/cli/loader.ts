@@ -13,6 +13,9 @@ interface Host {
 
 type Chunk = (host: Host, require: NodeJS.Require) => unknown;
 
+/** Until main.ts has loaded, nothing has changed V8's flags. */
+let main: typeof import('./main.js') = { withUsualFlags: (useCache) => useCache() };
+
 export function loadCli(distFolder: string, requireFromBin: NodeJS.Require): void {
   const packs = new Map<string, { chunks: Chunk[]; exports: unknown[] }>();
   const host: Host = {
@@ -26,7 +29,7 @@ export function loadCli(distFolder: string, requireFromBin: NodeJS.Require): voi
       return requireFromBin('node:url').pathToFileURL(`${distFolder}/loader.cjs`).href;
     },
   };
-  host.chunk('run', 0);
+  main = host.chunk('run', 0) as typeof main;
 }
 
 function compile(folder: string, pack: string): Chunk[] {
@@ -34,7 +37,9 @@ function compile(folder: string, pack: string): Chunk[] {
   // V8 refuses a cache from another version, so each Node has its own.
   const cachePath = `${folder}/${pack}-${process.version}-${process.arch}.cache`;
   const cachedData = bestEffort(() => readCache(cachePath));
-  const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
+  const script = main.withUsualFlags(
+    () => new Script(readFileSync(filename, 'utf8'), { filename, cachedData }),
+  );
   // The build sets the variable, to add each command's functions to the cache.
   if (!cachedData || process.env.SPILL_EXTEND_CODE_CACHE) {
     process.setMaxListeners(0).on('exit', () => bestEffort(() => saveCache(script, cachePath, folder)));
@@ -52,7 +57,7 @@ function readCache(cachePath: string): Buffer | undefined {
 function saveCache(script: Script, cachePath: string, folder: string): void {
   accessSync(folder, constants.W_OK);
   const partPath = `${cachePath}.${process.pid}`;
-  const cache = script.createCachedData();
+  const cache = main.withUsualFlags(() => script.createCachedData());
   writeFileSync(partPath, Buffer.concat([cache, cache]), { mode: 0o644 });
   renameSync(partPath, cachePath);
 }

@@ -1,11 +1,27 @@
 import { isHarness, joinAgentSession } from '../agents/harnesses.js';
-import { beforeLargeOutput } from '../text/large-output.js';
+import { beforeLongOutput } from '../text/long-output.js';
+import { setEngineFlags } from './engine.js';
 import { NOTHING_RAN, reportFailure } from './report-error.js';
 import { type Exit, exitProcess } from './signals.js';
-import { keepHeapSmall } from './small-heap.js';
+
+let isTuned = false;
+
+/** For the loader: V8 refuses a code cache that was made under other flags. */
+export function withUsualFlags<T>(useCache: () => T): T {
+  if (!isTuned) return useCache();
+  setEngineFlags('usual');
+  try {
+    return useCache();
+  } finally {
+    setEngineFlags('tuned');
+  }
+}
 
 async function main(argv: string[]): Promise<Exit> {
-  beforeLargeOutput(keepHeapSmall);
+  beforeLongOutput(() => {
+    setEngineFlags('tuned');
+    isTuned = true;
+  });
   await joinAgentSession();
   // The commonest calls have no options, so they need not load the parser.
   if (argv[0] === '--' && argv.length > 1) return (await import('./wrap.js')).wrap(argv.slice(1), {});

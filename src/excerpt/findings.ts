@@ -6,7 +6,7 @@ import { readFailures } from '../failures/failures.js';
 import { readReports } from '../failures/reports.js';
 import { type Outcome, succeeded } from '../outcome.js';
 import { cleanText } from '../text/clean.js';
-import { expectOutputOf } from '../text/large-output.js';
+import { expectLongOutput } from '../text/long-output.js';
 import type { UnsavedMiddle, View } from '../text/view.js';
 import { kindOfOutput } from './routine/kind-of-output.js';
 import { latestRound } from './routine/rounds.js';
@@ -26,7 +26,7 @@ const NO_REPORTS: Reports = { failures: [], failureCount: null, totals: [], expl
 
 /** `isPartial` is for a view that lacks some of the output. */
 export function reportsOf(view: View, record: Ended, isPartial = false): Reports {
-  expectOutputOf(view.source.size);
+  expectLongOutput();
   const hasFailed = record.exitCode !== null && !succeeded(record);
   const jobs = isPartial ? undefined : jobsOf(view, record, hasFailed);
   if (jobs) return { ...findingsOfRun(jobs, 'reports'), jobs };
