@@ -3,6 +3,7 @@ import { CHATTER, declaresFailure, PASS, traitsOf, WARNING } from '../../failure
 import { lanesOf } from '../../text/lanes.js';
 import { MAX_COUNTED_BYTES } from '../../text/shapes/counter.js';
 import { type Shape, shapesOf } from '../../text/shapes/shapes.js';
+import { unmasked } from '../../text/source.js';
 import type { View } from '../../text/view.js';
 import { rareShapes } from './rare.js';
 
@@ -41,7 +42,7 @@ export function alarmsIn(view: View): Alarm[] {
   const { size } = view.source;
   const isWhole = size <= MAX_COUNTED_BYTES;
   const span = { start: searchStart(size), end: size };
-  const { byKind, countedAll } = searchForAlarms(view.source, [span], 1);
+  const { byKind, countedAll } = searchForAlarms(unmasked(view.source), [span], 1);
   alarms = [...byKind.values()]
     .map(({ traits, count, offsets }) => ({
       isError: declaresFailure(traits),

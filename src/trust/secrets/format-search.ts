@@ -30,6 +30,9 @@ export function findFormatsInBytes(bytes: Buffer): SecretSpan[] {
   });
 }
 
+/** A private key is the one secret of several lines. Its header is found by the stems that start with this. */
+export const mayHoldKey = (bytes: Buffer): boolean => bytes.includes('KEY');
+
 function findStems(bytes: Buffer): number[] {
   searchedBytes += bytes.length;
   if (searchedBytes > QUICK_SEARCH_AFTER_BYTES) {

@@ -1,12 +1,12 @@
-import type { ByteSource, Masking } from '../../text/source.js';
-import { findFormatsInBytes } from './format-search.js';
+import { type Block, type ByteSource, LF, type Masking } from '../../text/source.js';
+import { findFormatsInBytes, mayHoldKey } from './format-search.js';
 import { FORMAT_NAMES, MAX_FORMAT_BYTES } from './formats.js';
 import type { KnownValues } from './known-values.js';
 import { maskMaySay, mergeSpans, paddedMask, type SecretSpan } from './mask.js';
 
-const PAGE_BYTES = 16 * 1024;
+const PAGE_BYTES = 8 * 1024;
 /** A big read is likely to be followed by the next, so it searches this many pages together and spares their margins. */
-const BATCH_PAGES = 16;
+const BATCH_PAGES = 32;
 /** An output may have a secret on every line, so only this many are remembered. */
 const MAX_REMEMBERED_SPANS = 50_000;
 
@@ -38,7 +38,7 @@ export class MaskedSource implements ByteSource {
       const from = Math.max(offset, page * PAGE_BYTES);
       const to = Math.min(end, (page + 1) * PAGE_BYTES);
       for (const span of this.spansByPage.get(page) ??
-        this.search(page, count > 2 * PAGE_BYTES ? BATCH_PAGES : 1)) {
+        this.search(page, count > 4 * PAGE_BYTES ? BATCH_PAGES : 1)) {
         if (span.start >= to) break;
         if (span.end <= from) continue;
         const start = Math.max(from, span.start);
@@ -51,11 +51,7 @@ export class MaskedSource implements ByteSource {
 
   /** Remembers the spans of some pages, and gives those of the first. */
   private search(firstPage: number, pageCount: number): SecretSpan[] {
-    // With a margin on either side, so that a secret across an edge is seen whole.
-    const offset = Math.max(0, firstPage * PAGE_BYTES - MAX_FORMAT_BYTES);
-    searchBuffer ??= Buffer.allocUnsafeSlow(BATCH_PAGES * PAGE_BYTES + 2 * MAX_FORMAT_BYTES);
-    const window = searchBuffer.subarray(0, pageCount * PAGE_BYTES + 2 * MAX_FORMAT_BYTES);
-    const bytes = window.subarray(0, this.masking.original.readInto(window, offset));
+    const { bytes, offset } = this.readRound(firstPage * PAGE_BYTES, pageCount * PAGE_BYTES);
     const spans = mergeSpans([...this.known.find(bytes), ...findFormatsInBytes(bytes)]).map(
       ({ name, start, end }) => ({ name, start: offset + start, end: offset + end }),
     );
@@ -72,5 +68,18 @@ export class MaskedSource implements ByteSource {
       this.spansByPage.set(page, own.length > 0 ? own : NO_SPANS);
     }
     return this.spansByPage.get(firstPage) as SecretSpan[];
+  }
+
+  /** Some bytes with a margin on either side, so that a secret across an edge is seen whole. */
+  private readRound(start: number, length: number): Block {
+    const offset = Math.max(0, start - MAX_FORMAT_BYTES);
+    searchBuffer ??= Buffer.allocUnsafeSlow(BATCH_PAGES * PAGE_BYTES + 2 * MAX_FORMAT_BYTES);
+    const window = searchBuffer.subarray(0, length + 2 * MAX_FORMAT_BYTES);
+    const bytes = window.subarray(0, this.masking.original.readInto(window, offset));
+    if (mayHoldKey(bytes)) return { bytes, offset };
+    // Any other secret is on one line.
+    const lineStart = bytes.lastIndexOf(LF, start - offset) + 1;
+    const lineEnd = bytes.indexOf(LF, start - offset + length - 1) + 1 || bytes.length;
+    return { bytes: bytes.subarray(lineStart, lineEnd), offset: offset + lineStart };
   }
 }

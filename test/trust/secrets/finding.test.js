@@ -170,3 +170,18 @@ test('one place stands for any number of occurrences', () => {
   expect(watcher.places).toHaveLength(1);
   expect(textOf(maskByPlaces(bufferSource(Buffer.from(text)), watcher.places))).not.toContain('madeup');
 });
+
+test('a line that is read alone is masked as it is in the whole output, wherever a page ends', () => {
+  const lines = ['ordinary', `got ${GITHUB_TOKEN}`, `and ${VALUE}`, ...PRIVATE_KEY, 'ordinary'];
+  const property = fc.property(fc.nat(2200), fc.constantFrom(3, lines.length), (shift, count) => {
+    const before = `${'ordinary line\n'.repeat(3000).slice(0, 32 * 1024 - (shift % (count * 75)))}\n`;
+    const text = `${before}${lines.slice(0, count).join('\n')}\n${before}`;
+    const open = () => maskedLater(text, { A_TOKEN: VALUE });
+    const whole = textOf(open());
+
+    expect(whole).not.toMatch(new RegExp(`${GITHUB_TOKEN}|${VALUE}|MII`));
+    for (const start of [32 * 1024 - 80, 32 * 1024])
+      expect(readBytes(open(), start, start + 80).toString()).toBe(whole.slice(start, start + 80));
+  });
+  fc.assert(property, { seed: 19, numRuns: 150 });
+});
