@@ -5,18 +5,15 @@ import type { Plugin } from 'esbuild';
 /** Modules that a run imports, but does not call if its output is small, by what makes it call them. */
 export const DEFERRED = {
   count: ['reply/tokens'],
-  save: ['store/output-file', 'store/retention', 'store/limits', 'store/pointer'],
+  save: ['cli/engine', 'store/output-file', 'store/retention', 'store/limits', 'store/pointer'],
   excerpt: [
     'capture/recording/keep',
     'capture/recording/read-ahead',
-    'cli/small-heap',
     'compare/history',
     'excerpt/compose',
     'excerpt/findings',
     'reply/frame',
     'reply/outgoing',
-    'text/shapes/counter',
-    'text/shapes/shapes',
     'text/view',
     'trust/scan',
     'trust/secrets/masked-source',
@@ -68,7 +65,10 @@ function stubFor(name: string, exporting: string, importing: string): string | u
   if (new RegExp(`^export (?:async )?function\\*? ${name}\\b`, 'm').test(exporting))
     return `export function ${name}(...args) { return load().${name}(...args); }`;
   const isClass = new RegExp(`^export class ${name}\\b`, 'm').test(exporting);
-  if (!isClass || new RegExp(`(?:extends|instanceof) ${name}\\b`).test(importing)) return undefined;
+  const isUsedAsValue = new RegExp(`(?:extends|instanceof) ${name}\\b|\\b${name}\\)|\\(${name},`).test(
+    importing,
+  );
+  if (!isClass || isUsedAsValue) return undefined;
   return `export const ${name} = new Proxy(class {}, {
     construct: (_, args) => new (load().${name})(...args),
     get: (_, key) => load().${name}[key],

@@ -1,3 +1,4 @@
+import type { EarlyReader } from '../text/head-start.js';
 import { LF, readBytes } from '../text/source.js';
 import type { View } from '../text/view.js';
 import type { ExplainedFailure, Findings, LineRange } from './failure.js';
@@ -5,14 +6,18 @@ import type { Format } from './formats/format.js';
 import { FORMATS } from './formats/index.js';
 import { kindOfMessage, numberKinds } from './kind.js';
 import { mergeRanges, rangesInBoth, rangesOutside } from './ranges.js';
-import { findLandmarks, type Landmarks, type Marker } from './reports/landmarks.js';
+import {
+  findLandmarks,
+  LandmarkSearch,
+  type Landmarks,
+  MAX_READ_BYTES,
+  type Marker,
+} from './reports/landmarks.js';
 import { type Lane, namedLanes, plainLane } from './reports/lane-lines.js';
 import { PagedLines } from './reports/lines.js';
 import { type Claim, settleClaims, withoutRestated } from './reports/overlaps.js';
 import { type Reading, readLane } from './reports/reading.js';
 
-/** Formats read this much of an output, from its end. It bounds their time on a flood of lines with clues. */
-const MAX_READ_BYTES = 64 * 1024 * 1024;
 const MAX_READ_LINES = 1_000_000;
 /** How far from its landmarks a lane is followed. */
 const LANE_REACH_LINES = 5000;
@@ -27,6 +32,17 @@ const CRASHES: Marker = {
 
 const markersByFormats = new WeakMap<Format[], Marker[]>();
 
+function markersOf(formats: Format[]): Marker[] {
+  const markers = markersByFormats.get(formats) ?? [...formats, CRASHES];
+  markersByFormats.set(formats, markers);
+  return markers;
+}
+
+/** A reader that finds the reports in a growing output. */
+export function beginOnReports(soFar: View): EarlyReader {
+  return new LandmarkSearch(markersOf(FORMATS), soFar, 1);
+}
+
 /** What the formats make of an output, or of a range of its lines. */
 export function readReports(
   view: View,
@@ -34,11 +50,9 @@ export function readReports(
   formats = FORMATS,
 ): Findings {
   if (range.last < range.first) return { failures: [], failureCount: null, totals: [], explained: [] };
-  const markers = markersByFormats.get(formats) ?? [...formats, CRASHES];
-  markersByFormats.set(formats, markers);
   const readable = withinLimits(view, range);
   const paged = new PagedLines(view);
-  const landmarks = findLandmarks(view, paged, readable, markers);
+  const landmarks = findLandmarks(view, paged, readable, markersOf(formats));
   const crashes = [...(landmarks.found.get(CRASHES)?.values() ?? [])].flat().sort(ascending);
   landmarks.found.delete(CRASHES);
 

@@ -1,4 +1,4 @@
-import { type ByteSource, readBytes } from './source.js';
+import { type ByteSource, readBytes, unmasked } from './source.js';
 import type { View } from './view.js';
 
 /**
@@ -72,6 +72,8 @@ const SAMPLE_BYTES = 16 * 1024;
 const MAX_PREFIX_LENGTH = 300;
 
 const known = new WeakMap<ByteSource, Lanes>();
+/** By pattern, so that outputs whose lanes are told apart in the same way get the same object. */
+const made = new Map<string, Lanes>();
 
 export function lanesOf(view: View): Lanes {
   const lanes = known.get(view.source) ?? lanesFrom(sampleOf(view));
@@ -83,7 +85,7 @@ export function lanesOf(view: View): Lanes {
 function sampleOf({ source }: View): string {
   const lastStart = Math.max(0, source.size - SAMPLE_BYTES);
   return [...new Set([0, Math.floor(lastStart / 2), lastStart])]
-    .map((start) => readBytes(source, start, start + SAMPLE_BYTES).toString('latin1'))
+    .map((start) => readBytes(unmasked(source), start, start + SAMPLE_BYTES).toString('latin1'))
     .join('\n');
 }
 
@@ -93,7 +95,12 @@ function lanesFrom(sample: string): Lanes {
     .join('|');
   const job = GH.raw.test(sample) ? `(?:${GH.pattern.source})?` : '';
   // They nest: turbo in a Docker build in a CI job.
-  const prefix = new RegExp(`^(${job})((?:${CLOCK.source})(?: |$))?((?:(?:${tasks})(?: |$)){0,2})`);
+  const pattern = `^(${job})((?:${CLOCK.source})(?: |$))?((?:(?:${tasks})(?: |$)){0,2})`;
+  if (!made.has(pattern)) made.set(pattern, lanesWith(new RegExp(pattern)));
+  return made.get(pattern) as Lanes;
+}
+
+function lanesWith(prefix: RegExp): Lanes {
   const match = (text: string) =>
     prefix.exec(text.length > MAX_PREFIX_LENGTH ? text.slice(0, MAX_PREFIX_LENGTH) : text) as RegExpExecArray;
   return {

@@ -80,3 +80,9 @@ export function* lineBlocks(
     offset += length;
   }
 }
+
+/** The next block of a growing output, unless it would end in the middle of a line. */
+export function wholeLinesAt(source: ByteSource, offset: number, sizes?: BlockSizes): Buffer | undefined {
+  const [block] = lineBlocks(source, offset, source.size, sizes);
+  return block?.bytes.at(-1) === LF ? block.bytes : undefined;
+}

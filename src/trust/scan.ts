@@ -1,6 +1,7 @@
 import { Cleaner } from '../text/clean.js';
+import { type EarlyReader, takeOver } from '../text/head-start.js';
 import { countNewlines } from '../text/line-index.js';
-import { LF, lineBlocks, unmasked } from '../text/source.js';
+import { lineBlocks, unmasked, wholeLinesAt } from '../text/source.js';
 import type { View } from '../text/view.js';
 import { findInstructions } from './find-instructions.js';
 import { type Finding, isTrusted, type Provenance } from './provenance.js';
@@ -20,15 +21,13 @@ interface ScanOptions {
 
 /** Adds the scan's result: found, not found, or no key at all if it ran out of time. */
 export function withScan<T extends Provenance>(provenance: T, view: View, options: ScanOptions = {}): T {
-  return {
-    ...provenance,
-    ...new InstructionScan(provenance, options.budgetMs).finish(view, options.isPartial),
-  };
+  const scan = takeOver(view, InstructionScan) ?? new InstructionScan(provenance, options.budgetMs);
+  return { ...provenance, ...scan.finish(view, options.isPartial) };
 }
 
 /** The search of one output for text that reads like instructions. It can be done bit by bit, as the output grows. */
-export class InstructionScan {
-  scannedBytes = 0;
+export class InstructionScan implements EarlyReader {
+  bytes = 0;
   private readonly cleaner = new Cleaner();
   private readonly findings = new Map<number, Finding>();
   private readonly hopelessBytes: number;
@@ -40,12 +39,10 @@ export class InstructionScan {
     this.hopelessBytes = isTrusted(provenance) ? budgetMs * HOPELESS_BYTES_PER_MS : Number.POSITIVE_INFINITY;
   }
 
-  /** Scans the next block of whole lines of a growing output. False if there is none, or no point in going on. */
-  advance(view: View): boolean {
-    const [block] = this.canGoOn(view) ? lineBlocks(unmasked(view.source), this.scannedBytes) : [];
-    if (block?.bytes.at(-1) !== LF) return false;
-    this.scanBlock(block.bytes, view);
-    return true;
+  advance(soFar: View): boolean {
+    const block = this.canGoOn(soFar) ? wholeLinesAt(soFar.source, this.bytes) : undefined;
+    if (block) this.scanBlock(block, soFar);
+    return block !== undefined;
   }
 
   /** Scans the rest. */
@@ -53,13 +50,13 @@ export class InstructionScan {
     view: View,
     isPartial = false,
   ): Pick<Provenance, 'imperativePatternsPresent' | 'imperativeFindings'> {
-    for (const { bytes } of lineBlocks(unmasked(view.source), this.scannedBytes)) {
+    for (const { bytes } of lineBlocks(unmasked(view.source), this.bytes)) {
       if (!this.canGoOn(view)) break;
       this.scanBlock(bytes, view);
     }
     const imperativeFindings = [...this.findings.values()].slice(0, MAX_FINDINGS);
     if (imperativeFindings.length > 0) return { imperativePatternsPresent: true, imperativeFindings };
-    return this.scannedBytes === view.source.size && !isPartial ? { imperativePatternsPresent: false } : {};
+    return this.bytes === view.source.size && !isPartial ? { imperativePatternsPresent: false } : {};
   }
 
   private canGoOn({ source }: View): boolean {
@@ -70,11 +67,11 @@ export class InstructionScan {
     const startedAt = process.hrtime.bigint();
     const block = this.cleaner.clean(bytes, this.overlap);
     for (const { newlines, kind } of findInstructions(block, MAX_FINDINGS)) {
-      const line = view.lineAt(this.scannedBytes) - countNewlines(this.overlap) + newlines;
+      const line = view.lineAt(this.bytes) - countNewlines(this.overlap) + newlines;
       if (!this.findings.has(line)) this.findings.set(line, { line, kind });
     }
     this.overlap = Buffer.from(block.subarray(-OVERLAP_BYTES));
-    this.scannedBytes += bytes.length;
+    this.bytes += bytes.length;
     this.leftMs -= Number(process.hrtime.bigint() - startedAt) / 1e6;
   }
 }

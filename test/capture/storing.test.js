@@ -49,7 +49,9 @@ test('past --max-file, the file stays within the cap and keeps the true end', as
 
 test('a store that is deleted during the run loses nothing', async () => {
   const box = sandbox();
-  const run = box.start(['-c', 'seq 9000; read line; rm -r "$SPILL_DIR"; echo end'], { input: null });
+  // rm fails if spill writes the sidecar at that moment.
+  const line = 'seq 9000; read line; until rm -r "$SPILL_DIR" 2>/dev/null; do :; done; echo end';
+  const run = box.start(['-c', line], { input: null });
   await until(() => box.storeFiles().some((file) => file.endsWith('.txt.part')));
   run.child.stdin.end('\n');
   expect(readFileSync(savedPath((await run.result).stdout), 'utf8')).toBe(`${seq(9000)}end\n`);

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { handOver } from '../../src/text/head-start.js';
 import { ShapeCounter } from '../../src/text/shapes/counter.js';
-import { resumeCounting, shapesOf } from '../../src/text/shapes/shapes.js';
+import { shapesOf } from '../../src/text/shapes/shapes.js';
 import { View } from '../../src/text/view.js';
 import { times, word } from '../support/replay.js';
 
@@ -72,7 +73,7 @@ test('the result is the same however the output is cut, and whenever it is read'
         for (const size of sizes) counter.push(bytes.subarray(counter.bytes, counter.bytes + size));
         const whole = shapesOf(View.of(bytes));
         const view = View.of(bytes);
-        resumeCounting(view, counter);
+        handOver(view, [counter]);
         expect(summary(shapesOf(view))).toEqual(summary(whole));
         expect(whole.lines).toBe(View.of(bytes).lineCount);
       },

@@ -1,9 +1,9 @@
 import type { Settings } from '../../settings/settings.js';
 import type { OutputRecord } from '../../store/sidecar.js';
-import { resumeCounting } from '../../text/shapes/shapes.js';
+import { handOver } from '../../text/head-start.js';
 import { bufferSource, readBytes } from '../../text/source.js';
 import { View } from '../../text/view.js';
-import { InstructionScan } from '../../trust/scan.js';
+import { withScan } from '../../trust/scan.js';
 import { MaskedSource } from '../../trust/secrets/masked-source.js';
 import { watchForSecrets } from '../../trust/secrets/secrets.js';
 import type { SecretWatcher } from '../../trust/secrets/watcher.js';
@@ -57,14 +57,10 @@ export class Inspection {
     { cutAtByte, isPartial }: { cutAtByte?: number; isPartial?: boolean },
   ): { view: View; record: OutputRecord } {
     if (cutAtByte !== undefined) this.secrets.watchFrom(whole.source, cutAtByte);
-    const holds = (bytesRead: number) => bytesRead <= (cutAtByte ?? whole.source.size);
-    const { ahead, settings } = this;
-    const scan =
-      ahead && holds(ahead.scan.scannedBytes)
-        ? ahead.scan
-        : new InstructionScan(settings.provenance, settings.scanBudgetMs);
     const view = new View(new MaskedSource(whole.source, this.secrets.known), whole.index);
-    if (ahead && holds(ahead.shapes.bytes)) resumeCounting(view, ahead.shapes);
-    return { view, record: { ...ended, ...scan.finish(whole, isPartial), secrets: this.secrets.places } };
+    const { ahead, settings } = this;
+    handOver(view, ahead?.readers.filter(({ bytes }) => bytes <= (cutAtByte ?? whole.source.size)) ?? []);
+    const scanned = withScan(ended, view, { budgetMs: settings.scanBudgetMs, isPartial });
+    return { view, record: { ...scanned, secrets: this.secrets.places } };
   }
 }

@@ -1,9 +1,19 @@
-import { detached } from '../../text/each-line.js';
+import type { View } from '../../text/view.js';
 import type { LineRange } from '../failure.js';
 import type { FailedStep, Job, Step } from './job.js';
 import type { Mark } from './runners.js';
 
-interface OpenStep extends FailedStep {
+/** A job's or a step's name, once there is a masked view to read it from. */
+export type Name = (view: View) => string;
+
+/** The first group of a mark's pattern, as whichever of the two the mark has. */
+interface Said {
+  name?: Name;
+  exitCode?: number;
+}
+
+interface OpenStep extends Omit<FailedStep, 'name'> {
+  name: Name | null;
   role: 'main' | 'clean-up' | 'skipped';
   isScript?: boolean;
   hasScriptEnded?: boolean;
@@ -22,8 +32,8 @@ const AFTERWORD_LINES = 200;
 
 /** Follows one job through its runner's marks. */
 export class JobReader {
-  name: string | null;
   readonly first: number;
+  private name: Name | null;
   private readonly steps: OpenStep[] = [];
   private step: OpenStep;
   /** The step that got the latest verdict. */
@@ -33,29 +43,29 @@ export class JobReader {
   private openForks = 0;
   private awaitsReason = false;
 
-  constructor(first: number, name: string | null) {
+  constructor(first: number, name: Name | null) {
     this.first = first;
     this.name = name;
     this.step = this.openStep(null, first - 1, 'main');
   }
 
   /** `stepName` is the name that stands before the line, as in gh's logs. */
-  read(mark: Mark, line: number, value: string | undefined, stepName?: string): void {
+  read(mark: Mark, line: number, { name, exitCode }: Said, stepName?: Name): void {
     const { step } = this;
     switch (mark) {
       case 'job name':
-        this.name ??= detached(value ?? '');
+        this.name ??= name ?? null;
         break;
       case 'step starts':
         if (this.openForks === 0)
-          this.openStep(stepName ?? value, line, step.role === 'clean-up' ? 'clean-up' : 'main');
+          this.openStep(stepName ?? name, line, step.role === 'clean-up' ? 'clean-up' : 'main');
         break;
       case 'closing step starts':
-        this.openStep(value, line, 'main');
+        this.openStep(name, line, 'main');
         break;
       case 'clean-up starts':
       case 'steps end':
-        this.openStep(stepName ?? value, line, 'clean-up');
+        this.openStep(stepName ?? name, line, 'clean-up');
         this.awaitsReason = mark === 'steps end';
         break;
       case 'step was skipped':
@@ -85,19 +95,19 @@ export class JobReader {
         step.error = { first: line, last: line, linesSince: 0 };
         break;
       case 'branch failed':
-        if (step.failedAt === undefined) step.name = detached(value ?? '');
+        if (step.failedAt === undefined) step.name = name ?? null;
         step.failedAt = line;
         this.addVerdict(step, line);
         break;
       case 'step failed':
         step.failedAt = line;
-        this.addVerdict(step, line, value);
+        this.addVerdict(step, line, exitCode);
         break;
       case 'reason':
       case 'job failed':
         if (mark === 'reason' && !this.awaitsReason) break;
         this.awaitsReason = false;
-        this.addVerdict(this.blamed ?? this.lastMainStep(), line, value);
+        this.addVerdict(this.blamed ?? this.lastMainStep(), line, exitCode);
         break;
       case 'job cancelled':
       case 'job passed':
@@ -118,27 +128,27 @@ export class JobReader {
   }
 
   /** `hasRunner` is false if no runner's sign was found. */
-  finish(last: number, hasRunner: boolean): Job {
+  finish(view: View, last: number, hasRunner: boolean): Job {
     this.step.last = last;
     const hasEnded = this.endLine !== undefined && last - this.endLine <= AFTERWORD_LINES;
     const failedSteps =
       hasEnded && this.verdict === 'passed'
         ? []
-        : this.steps.flatMap((step, at) => this.asFailed(step, this.steps[at - 1]) ?? []);
+        : this.steps.flatMap((step, at) => this.asFailed(view, step, this.steps[at - 1]) ?? []);
     const calmStatus =
       this.verdict === 'cancelled' ? 'cancelled' : hasEnded ? 'passed' : hasRunner ? 'cut off' : 'unknown';
-    const lastStep = stepOf(this.lastMainStep());
+    const lastStep = stepOf(view, this.lastMainStep());
     if (this.verdict === 'cancelled') lastStep.last = Math.min(lastStep.last, this.endLine ?? last);
     const status = failedSteps.length > 0 ? 'failed' : calmStatus;
-    return { name: this.name, first: this.first, last, status, failedSteps, lastStep };
+    return { name: this.name?.(view) ?? null, first: this.first, last, status, failedSteps, lastStep };
   }
 
-  private asFailed(step: OpenStep, previous: OpenStep | undefined): FailedStep | undefined {
+  private asFailed(view: View, step: OpenStep, previous: OpenStep | undefined): FailedStep | undefined {
     const { error, exitCode, verdicts } = step;
     const failed = (verdicts: number[], end = step.last): FailedStep => {
-      const output = stepOf(step);
+      const output = stepOf(view, step);
       const last = Math.min(output.last, end);
-      return { ...output, last, exitCode, verdicts, previous: previous && stepOf(previous) };
+      return { ...output, last, exitCode, verdicts, previous: previous && stepOf(view, previous) };
     };
     if (verdicts.length > 0) return failed(verdicts, step.failedAt ?? verdicts.at(-1));
     // An error that a cancellation caused is no failure.
@@ -146,18 +156,18 @@ export class JobReader {
     return error.linesSince <= LAST_WORDS_LINES ? failed([error.first], error.last) : undefined;
   }
 
-  private openStep(name: string | null | undefined, line: number, role: OpenStep['role']): OpenStep {
+  private openStep(name: Name | null | undefined, line: number, role: OpenStep['role']): OpenStep {
     if (this.steps.length > 0) this.step.last = line - 1;
     const range = { first: line + 1, last: line };
-    this.step = { name: name ? detached(name) : null, ...range, role, exitCode: null, verdicts: [] };
+    this.step = { name: name ?? null, ...range, role, exitCode: null, verdicts: [] };
     this.steps.push(this.step);
     return this.step;
   }
 
-  private addVerdict(step: OpenStep, line: number, exitCode?: string): void {
+  private addVerdict(step: OpenStep, line: number, exitCode?: number): void {
     this.blamed = step;
     step.verdicts.push(line);
-    if (exitCode !== undefined) step.exitCode = Number(exitCode);
+    if (exitCode !== undefined) step.exitCode = exitCode;
   }
 
   private lastMainStep(): OpenStep {
@@ -165,7 +175,7 @@ export class JobReader {
   }
 }
 
-function stepOf({ name, first, last, bookkeeping }: OpenStep): Step {
+function stepOf(view: View, { name, first, last, bookkeeping }: OpenStep): Step {
   const end = bookkeeping?.last === last ? Math.max(Math.min(first, last), bookkeeping.first - 1) : last;
-  return { name, first, last: end };
+  return { name: name?.(view) ?? null, first, last: end };
 }

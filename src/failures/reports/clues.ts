@@ -1,14 +1,11 @@
 import type { Span } from '../../text/long-line.js';
-import { type Block, type ByteSource, LF, lineBlocks } from '../../text/source.js';
+import { LF } from '../../text/source.js';
 import { StemSearch } from '../../text/stem-search.js';
 import { spellingsOf } from './mend.js';
 
 const STEM_BYTES = 5;
 /** Clears the bit that tells a letter's case. */
 const CASELESS = 0xdf;
-/** A flood of lines with clues would take seconds. Past this many, only the end of the output is searched. */
-const MAX_VISITED_LINES = 100_000;
-const CLOSING_BYTES = 2 * 1024 * 1024;
 
 interface Clue<Owner> {
   bytes: Buffer;
@@ -42,27 +39,8 @@ export class ClueSearch<Owner extends { clues: string[] }> {
     this.stems = new StemSearch(stems, '');
   }
 
-  /** Visits each block with its lines that hold clues, in order. False if some bytes went unsearched. */
-  run(
-    source: ByteSource,
-    { start, end }: Span,
-    visit: (block: Block, lines: CluedLine<Owner>[]) => void,
-  ): boolean {
-    let visited = 0;
-    let isComplete = true;
-    for (const block of lineBlocks(source, start, end)) {
-      if (visited > MAX_VISITED_LINES && block.offset < end - CLOSING_BYTES) {
-        isComplete = false;
-        continue;
-      }
-      const lines = this.linesIn(block.bytes);
-      visited += lines.length;
-      visit(block, lines);
-    }
-    return isComplete;
-  }
-
-  private linesIn(bytes: Buffer): CluedLine<Owner>[] {
+  /** In order. */
+  linesIn(bytes: Buffer): CluedLine<Owner>[] {
     const offsets = this.stems.find(bytes);
     const lines: CluedLine<Owner>[] = [];
     let line: CluedLine<Owner> = { start: 0, end: -1, owners: [] };

@@ -1,5 +1,7 @@
+import type { EarlyReader } from '../head-start.js';
 import { Screen } from '../redraws.js';
-import { BLOCK_BYTES, type ByteSource, LF } from '../source.js';
+import { BLOCK_BYTES, LF, unmasked } from '../source.js';
+import type { View } from '../view.js';
 import { afterMerges } from './shape.js';
 import { ShapeTable } from './table.js';
 import { MAX_SHAPED_BYTES, Words } from './words.js';
@@ -11,7 +13,7 @@ const MAX_REMEMBERED_LINES = 4 * 1024 * 1024;
 export const OVERWRITTEN = 0xffff;
 
 /** Counts the shapes of an output as it arrives. How it is cut into chunks makes no difference. */
-export class ShapeCounter {
+export class ShapeCounter implements EarlyReader {
   readonly table = new ShapeTable();
   /** By line: its shape's id, `OVERWRITTEN`, or 0 if it is blank or unknown. */
   ids = new Uint16Array(4096);
@@ -38,9 +40,8 @@ export class ShapeCounter {
     this.hold(chunk, end, chunk.length);
   }
 
-  /** Reads the next block of what has not been pushed yet. False if there is none. */
-  advance(source: ByteSource): boolean {
-    const count = this.bytes < MAX_COUNTED_BYTES ? source.readInto(this.block, this.bytes) : 0;
+  advance({ source }: View): boolean {
+    const count = this.bytes < MAX_COUNTED_BYTES ? unmasked(source).readInto(this.block, this.bytes) : 0;
     this.push(this.block.subarray(0, count));
     return count > 0;
   }

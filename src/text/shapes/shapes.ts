@@ -1,6 +1,7 @@
 // A line's shape is what is left of it without its numbers, names and paths. This folder counts the shapes of a whole
 // output, on its raw bytes and in bounded memory, so that what is routine and what is rare needs no list of words.
-import { type ByteSource, unmasked } from '../source.js';
+import { takeOver } from '../head-start.js';
+import type { ByteSource } from '../source.js';
 import type { View } from '../view.js';
 import { MAX_COUNTED_BYTES, OVERWRITTEN, ShapeCounter } from './counter.js';
 import { mergeFamilies } from './families.js';
@@ -9,18 +10,13 @@ import { afterMerges, type Shape } from './shape.js';
 export type { Shape };
 
 const known = new WeakMap<ByteSource, Shapes>();
-const begun = new WeakMap<ByteSource, ShapeCounter>();
 
 /** The shapes of an output, counted once. */
 export function shapesOf(view: View): Shapes {
-  const shapes = known.get(view.source) ?? new Shapes(view, begun.get(view.source) ?? new ShapeCounter());
+  const shapes =
+    known.get(view.source) ?? new Shapes(view, takeOver(view, ShapeCounter) ?? new ShapeCounter());
   known.set(view.source, shapes);
   return shapes;
-}
-
-/** Has `shapesOf`, if it is ever called, go on with a counter that has been given the start of the same bytes. */
-export function resumeCounting({ source }: View, counter: ShapeCounter): void {
-  begun.set(source, counter);
 }
 
 export class Shapes {
@@ -32,9 +28,9 @@ export class Shapes {
   private readonly ids: Uint16Array;
   private readonly byId: (Shape | undefined)[];
 
-  constructor({ source }: View, counter: ShapeCounter) {
-    while (counter.advance(unmasked(source)));
-    this.isWhole = source.size <= MAX_COUNTED_BYTES;
+  constructor(view: View, counter: ShapeCounter) {
+    while (counter.advance(view));
+    this.isWhole = view.source.size <= MAX_COUNTED_BYTES;
     if (this.isWhole) counter.endLine();
     this.lines = counter.lines;
     this.ids = counter.ids;
