@@ -50,7 +50,7 @@ export async function writePacks(options: BuildOptions): Promise<string[]> {
     minify: true,
     write: false,
     metafile: true,
-    define: { 'import.meta.url': 'chunkHost.url' },
+    define: { 'import.meta.url': 'chunkHost.url', PACKAGE_ROOT: 'chunkHost.root' },
     plugins: [deferImports, parserWithoutChildren],
   });
   const places = placeChunks(metafile.outputs);

@@ -2,6 +2,7 @@
 // scripts/build/packs.ts). A pack is read when one of its chunks is first needed, with V8's code cache, which spares
 // every start the parsing and compiling.
 import { accessSync, constants, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { Script } from 'node:vm';
 import { bestEffort } from '../errors.js';
 
@@ -9,6 +10,8 @@ import { bestEffort } from '../errors.js';
 interface Host {
   chunk(pack: string, position: number): unknown;
   readonly url: string;
+  /** The package's folder. */
+  readonly root: string;
 }
 
 type Chunk = (host: Host, require: NodeJS.Require) => unknown;
@@ -25,6 +28,7 @@ export function loadCli(distFolder: string, requireFromBin: NodeJS.Require): voi
       pack.exports[position] ??= (pack.chunks[position] as Chunk)(host, requireFromBin);
       return pack.exports[position];
     },
+    root: dirname(distFolder),
     get url() {
       return requireFromBin('node:url').pathToFileURL(`${distFolder}/loader.cjs`).href;
     },
