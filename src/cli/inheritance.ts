@@ -10,7 +10,8 @@ const REPLACEMENT = '\ufffd';
 export function inheritance(): Required<Pick<StartOptions, 'env' | 'extraFds' | 'ignoresHangup'>> {
   const extraFds = inheritedFds();
   const env = { ...process.env };
-  for (const { decoded, kept } of damagedWords('environ')) {
+  const isDamaged = Object.entries(env).join().includes(REPLACEMENT);
+  for (const { decoded, kept } of isDamaged ? damagedWords('environ') : []) {
     delete env[decoded.slice(0, decoded.indexOf('='))];
     env[kept.slice(0, kept.indexOf('='))] = kept.slice(kept.indexOf('=') + 1);
   }

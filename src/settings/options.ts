@@ -14,9 +14,9 @@ export interface OptionDefinition {
   short?: string;
   /** Checks a value. `name` is how the value was given, for the error. */
   parse?(name: string, value: Quantity): unknown;
-  /** Parsed like a given value. */
+  /** As `parse` would give it. */
   default?: Quantity;
-  /** In words, for a default that depends on something else. */
+  /** As it would be typed, or in words if it depends on something else. */
   defaultText?: string;
   hasVariable?: boolean;
   /** The heading that it stands under in `--help`. */
@@ -81,7 +81,8 @@ export const OPTIONS = {
     value: 'size',
     description: 'cap on one saved output; also at most half the quota and half the free space',
     parse: (name, value) => parseSize(name, value, MIN_MAX_FILE_BYTES),
-    default: '2GB',
+    default: 2 * 1024 ** 3,
+    defaultText: '2GB',
     hasVariable: true,
   },
   trust: {
@@ -111,7 +112,8 @@ export const OPTIONS = {
   ttl: {
     description: 'how long an idle session is kept',
     parse: parseDuration,
-    default: '7d',
+    default: 7 * 24 * 60 * 60 * 1000,
+    defaultText: '7d',
     hasVariable: true,
   },
 } as const satisfies Record<string, OptionDefinition>;

@@ -81,8 +81,8 @@ export function resolveSettings(options: Options = {}): Settings {
   const setting = <Key extends SettingKey>(key: Key): Value<Key> => {
     const { parse, hasVariable, default: fallback }: OptionDefinition = OPTIONS[key];
     const inherited = options[key] === undefined && hasVariable && env[variableName(key)];
-    const value = inherited || (options[key] === undefined ? fallback : options[key]);
-    return (value === undefined ? value : parse?.(inherited ? variableName(key) : key, value)) as Value<Key>;
+    if (inherited) return parse?.(variableName(key), inherited) as Value<Key>;
+    return (options[key] === undefined ? fallback : parse?.(key, options[key])) as Value<Key>;
   };
 
   const [budget, context] = [setting('budget'), setting('context')];
@@ -121,7 +121,7 @@ export function resolveSettings(options: Options = {}): Settings {
 /** An on-or-off variable such as `SPILL_TEE`. An empty one is unset. */
 export function readSwitch(key: OptionKey, env = process.env): boolean {
   const value = env[variableName(key)] ?? '';
-  if (/^(?:1|true|yes|on)$/i.test(value)) return true;
-  if (/^(?:0|false|no|off|)$/i.test(value)) return false;
+  if (['1', 'true', 'yes', 'on'].includes(value.toLowerCase())) return true;
+  if (['0', 'false', 'no', 'off', ''].includes(value.toLowerCase())) return false;
   throw invalidOption(variableName(key), '1 or 0', value, 'Unset it to turn it off.');
 }
