@@ -9,7 +9,8 @@ declare const PACKAGE_ROOT: string | undefined;
 
 /** A file of the installed package. This module and both bundles sit one folder below its root. */
 export function packageFile(relativePath: string): string {
-  const root = typeof PACKAGE_ROOT === 'undefined' ? fileURLToPath(new URL('..', import.meta.url)) : PACKAGE_ROOT;
+  const root =
+    typeof PACKAGE_ROOT === 'undefined' ? fileURLToPath(new URL('..', import.meta.url)) : PACKAGE_ROOT;
   return join(root, relativePath);
 }
 

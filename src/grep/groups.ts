@@ -1,4 +1,4 @@
-import { detached } from '../text/each-line.js';
+import { detached } from '../text/detached.js';
 import { lineShape } from '../text/line-shape.js';
 import { locateMatches } from './locate.js';
 import { RareValues } from './rare-values.js';

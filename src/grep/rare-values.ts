@@ -1,4 +1,4 @@
-import { detached } from '../text/each-line.js';
+import { detached } from '../text/detached.js';
 import type { Shape } from '../text/shapes/shape.js';
 import { type Layout, ShapeTable } from '../text/shapes/table.js';
 import type { MatchGroup } from './groups.js';

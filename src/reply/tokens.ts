@@ -1,3 +1,4 @@
+import { detached } from '../text/detached.js';
 import { NO_RANK, rankOf } from './vocabulary.js';
 
 // o200k's rule for splitting text, on UTF-8 read as Latin-1: its own, with Unicode's classes, takes 5 ms to compile.
@@ -19,6 +20,10 @@ const PIECE = new RegExp(
   'y',
 );
 
+/** The lines of one output are made of the same pieces, and a line is often measured more than once. */
+const tokensByPiece = new Map<string, number>();
+const MAX_REMEMBERED_PIECES = 5000;
+
 /** Counts o200k tokens by its own method, so only a clash of hashes or a rare script makes the result differ. */
 export function estimateTokens(bytes: Buffer): number {
   const text = bytes.toString('latin1');
@@ -26,19 +31,26 @@ export function estimateTokens(bytes: Buffer): number {
   for (let start = 0; start < text.length; start = PIECE.lastIndex) {
     PIECE.lastIndex = start;
     PIECE.test(text);
-    const end = PIECE.lastIndex;
-    tokens += end - start === 1 || rankOf(text, start, end) !== NO_RANK ? 1 : countMerged(text, start, end);
+    const piece = text.slice(start, PIECE.lastIndex);
+    tokens += piece.length === 1 ? 1 : (tokensByPiece.get(piece) ?? learnPiece(piece));
   }
   return tokens;
 }
 
+function learnPiece(piece: string): number {
+  const tokens = rankOf(piece, 0, piece.length) === NO_RANK ? countMerged(piece) : 1;
+  if (tokensByPiece.size === MAX_REMEMBERED_PIECES) tokensByPiece.clear();
+  tokensByPiece.set(detached(piece), tokens);
+  return tokens;
+}
+
 /** Byte-pair encoding: the two neighbours that make the lowest rank are joined, until none make a token. */
-function countMerged(text: string, start: number, end: number): number {
+function countMerged(text: string): number {
   const edges: number[] = [];
   const pairRanks: number[] = [];
-  for (let at = start; at <= end; at++) {
+  for (let at = 0; at <= text.length; at++) {
     edges.push(at);
-    if (at + 2 <= end) pairRanks.push(rankOf(text, at, at + 2));
+    if (at + 2 <= text.length) pairRanks.push(rankOf(text, at, at + 2));
   }
   for (let lowest = Math.min(...pairRanks); lowest < NO_RANK; lowest = Math.min(...pairRanks)) {
     const joined = pairRanks.indexOf(lowest);

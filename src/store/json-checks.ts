@@ -24,3 +24,18 @@ export const shaped =
     typeof value === 'object' &&
     value !== null &&
     Object.entries(checks).every(([key, check]) => check((value as Record<string, unknown>)[key]));
+
+/** A call can take only so many arguments. */
+const BATCH = 10_000;
+
+/** For thousands of them. It leaves the loops to built-ins, which need no warming up. */
+export const countsUpTo =
+  (max: number): Check =>
+  (value) => {
+    if (!Array.isArray(value) || !value.every(Number.isInteger)) return false;
+    for (let at = 0; at < value.length; at += BATCH) {
+      const batch: number[] = value.slice(at, at + BATCH);
+      if (Math.min(...batch) < 0 || Math.max(...batch) > max) return false;
+    }
+    return true;
+  };

@@ -4,7 +4,7 @@ import { OUTCOME_STATES, type Outcome } from '../outcome.js';
 import { INDEX_STRIDE_BYTES, type LineIndex } from '../text/line-index.js';
 import { type Provenance, SENSITIVITY_TIERS } from '../trust/provenance.js';
 import type { SecretSpan } from '../trust/secrets/mask.js';
-import { isCount, isText, listOf, matching, oneOf, optional, shaped } from './json-checks.js';
+import { countsUpTo, isCount, isText, listOf, matching, oneOf, optional, shaped } from './json-checks.js';
 import { PART_SUFFIX, SIDECAR_SUFFIX } from './layout.js';
 import { isOwnerAlive, type Owner } from './owner.js';
 import { openForReading, openPrivate, renameIfFree, withFile, writeFully } from './private-files.js';
@@ -103,7 +103,7 @@ const isSidecar = shaped({
   commandPid: optional(isCount),
   bytes: optional(isCount),
   lines: optional(isCount),
-  lineIndex: optional(listOf((count) => isCount(count) && (count as number) <= INDEX_STRIDE_BYTES)),
+  lineIndex: optional(countsUpTo(INDEX_STRIDE_BYTES)),
   cutAtLine: optional(isCount),
   notes: optional(listOf(isText)),
   stderrRanges: optional(listOf(shaped({ length: oneOf([2]), 0: isCount, 1: isCount }))),

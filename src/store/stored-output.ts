@@ -64,7 +64,7 @@ export function openOutput(
       source,
       settings.env,
     );
-    const view = new View(maskByPlaces(source, record.secrets), unmaskedView.index);
+    const view = unmaskedView.over(maskByPlaces(source, record.secrets));
     const pointer = { path, ref: shellQuote(shortestRef(location, settings)), program: settings.program };
     const saved = { ...pointer, session: folder.session, call: callOf(file) };
     return { view, record: withMaskingNote(record), saved, location, modifiedAtMs, close };

@@ -47,9 +47,3 @@ export class LineFeed implements EarlyReader {
     return true;
   }
 }
-
-/** A copy that does not keep the whole block that it was cut from in memory. */
-export function detached(text: string): string {
-  // V8 copies a joined string's parts when it is first cut.
-  return ` ${text}`.slice(1);
-}

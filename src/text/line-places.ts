@@ -12,7 +12,7 @@ export class LinePlaces {
   private readonly source: ByteSource;
   private readonly index: LineIndex;
   /** The newlines before each stride, then the total. */
-  private readonly newlinesBefore = [0];
+  private readonly newlinesBefore: Float64Array;
   private readonly newlineOffsets = new Map<number, Uint32Array>();
   private cachedNewlines = 0;
   private strideBuffer: Buffer | undefined;
@@ -20,33 +20,28 @@ export class LinePlaces {
   constructor(source: ByteSource, index: LineIndex) {
     this.source = source;
     this.index = index;
-    let newlines = 0;
-    for (const count of index) {
-      newlines += count;
-      this.newlinesBefore.push(newlines);
-    }
+    this.newlinesBefore = runningTotals(index);
     const endsMidLine = source.size > 0 && readBytes(source, source.size - 1, source.size)[0] !== LF;
-    this.lineCount = newlines + (endsMidLine ? 1 : 0);
+    this.lineCount = (this.newlinesBefore[index.length] as number) + (endsMidLine ? 1 : 0);
   }
 
   /** The number of the line that holds a byte. */
   lineAt(offset: number): number {
     const stride = Math.floor(offset / INDEX_STRIDE_BYTES);
-    const before = this.readStride(stride).subarray(0, offset - stride * INDEX_STRIDE_BYTES);
-    return (this.newlinesBefore[stride] ?? 0) + countNewlines(before) + 1;
+    const within = offset - stride * INDEX_STRIDE_BYTES;
+    const offsets = this.newlineOffsets.get(stride);
+    const newlines = offsets
+      ? countBelow(offsets, within)
+      : countNewlines(this.readStride(stride).subarray(0, within));
+    return (this.newlinesBefore[stride] ?? 0) + newlines + 1;
   }
 
   /** The offset of a line's LF, or of the output's end. */
   lineEnd(line: number): number {
-    let low = 0;
-    for (let high = this.index.length; low < high; ) {
-      const middle = (low + high + 1) >>> 1;
-      if ((this.newlinesBefore[middle] as number) < line) low = middle;
-      else high = middle - 1;
-    }
-    if (low === this.index.length) return this.source.size;
-    const offset = this.newlinesIn(low)[line - 1 - (this.newlinesBefore[low] as number)] ?? 0;
-    return low * INDEX_STRIDE_BYTES + offset;
+    const stride = Math.max(0, countBelow(this.newlinesBefore, line) - 1);
+    if (stride === this.index.length) return this.source.size;
+    const offset = this.newlinesIn(stride)[line - 1 - (this.newlinesBefore[stride] as number)] ?? 0;
+    return stride * INDEX_STRIDE_BYTES + offset;
   }
 
   private newlinesIn(stride: number): Uint32Array {
@@ -76,4 +71,23 @@ export class LinePlaces {
       this.source.readInto(this.strideBuffer, stride * INDEX_STRIDE_BYTES),
     );
   }
+}
+
+function runningTotals(counts: LineIndex): Float64Array {
+  const totals = new Float64Array(counts.length + 1);
+  for (let at = 0, total = 0; at < counts.length; at++) {
+    total += counts[at] as number;
+    totals[at + 1] = total;
+  }
+  return totals;
+}
+
+function countBelow(ascending: ArrayLike<number>, limit: number): number {
+  let low = 0;
+  for (let high = ascending.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if ((ascending[middle] as number) < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

@@ -32,6 +32,11 @@ export class View {
     return new View(bufferSource(typeof text === 'string' ? Buffer.from(text) : text));
   }
 
+  /** The same lines, read through a source that masks this one. */
+  over(masked: ByteSource): View {
+    return new View(masked, this.index, this.outgoing, this.places);
+  }
+
   through(outgoing: TextFilter): View {
     return new View(this.source, this.index, outgoing, this.places);
   }

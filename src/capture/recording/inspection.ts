@@ -2,7 +2,7 @@ import type { Settings } from '../../settings/settings.js';
 import type { OutputRecord } from '../../store/sidecar.js';
 import { handOver } from '../../text/head-start.js';
 import { bufferSource, readBytes } from '../../text/source.js';
-import { View } from '../../text/view.js';
+import type { View } from '../../text/view.js';
 import { withScan } from '../../trust/scan.js';
 import { MaskedSource } from '../../trust/secrets/masked-source.js';
 import { watchForSecrets } from '../../trust/secrets/secrets.js';
@@ -57,7 +57,7 @@ export class Inspection {
     { cutAtByte, isPartial }: { cutAtByte?: number; isPartial?: boolean },
   ): { view: View; record: OutputRecord } {
     if (cutAtByte !== undefined) this.secrets.watchFrom(whole.source, cutAtByte);
-    const view = new View(new MaskedSource(whole.source, this.secrets.known), whole.index);
+    const view = whole.over(new MaskedSource(whole.source, this.secrets.known));
     const { ahead, settings } = this;
     handOver(view, ahead?.readers.filter(({ bytes }) => bytes <= (cutAtByte ?? whole.source.size)) ?? []);
     const scanned = withScan(ended, view, { budgetMs: settings.scanBudgetMs, isPartial });

@@ -1,4 +1,5 @@
-import { detached, everyLine } from '../../text/each-line.js';
+import { detached } from '../../text/detached.js';
+import { everyLine } from '../../text/each-line.js';
 import type { View } from '../../text/view.js';
 
 export interface DiffSection {

@@ -1,4 +1,4 @@
-import { detached } from '../../text/each-line.js';
+import { detached } from '../../text/detached.js';
 import type { ByteSource } from '../../text/source.js';
 import { decodeLiteral, visitJson } from './json-tokens.js';
 

@@ -1,4 +1,5 @@
-import { detached, everyLine } from '../../text/each-line.js';
+import { detached } from '../../text/detached.js';
+import { everyLine } from '../../text/each-line.js';
 import { pluralize } from '../../text/format.js';
 import { fullestFitting, type Outline, type Outliner } from './outliner.js';
 

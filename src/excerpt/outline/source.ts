@@ -1,4 +1,5 @@
-import { detached, everyLine } from '../../text/each-line.js';
+import { detached } from '../../text/detached.js';
+import { everyLine } from '../../text/each-line.js';
 import { looksLikeSource } from '../routine/content.js';
 import type { Outliner } from './outliner.js';
 import { MAX_SECTIONS, outlineSections, type Section } from './sections.js';

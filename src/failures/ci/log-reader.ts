@@ -1,7 +1,7 @@
 // It reads unmasked lines, which is quicker and can begin while a command runs. So it keeps none of their text: a
 // name is read again at the end, from the masked view.
 import { cleanText } from '../../text/clean.js';
-import { detached } from '../../text/each-line.js';
+import { detached } from '../../text/detached.js';
 import type { Span } from '../../text/long-line.js';
 import { BLOCK_BYTES, readBytes, unmasked } from '../../text/source.js';
 import type { View } from '../../text/view.js';

@@ -1,6 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
 import { Cleaner } from '../../text/clean.js';
-import { detached } from '../../text/each-line.js';
+import { detached } from '../../text/detached.js';
 import { type Lanes, lanesOf } from '../../text/lanes.js';
 import { type Span, showLine } from '../../text/long-line.js';
 import { type ByteSource, LF, lineBlocks } from '../../text/source.js';

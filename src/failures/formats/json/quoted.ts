@@ -1,5 +1,5 @@
 import { cleanText } from '../../../text/clean.js';
-import { detached } from '../../../text/each-line.js';
+import { detached } from '../../../text/detached.js';
 import type { LineRange } from '../../failure.js';
 import { present } from '../account.js';
 import type { Format, Lines, Report, ReportedFailure } from '../format.js';
