@@ -4,6 +4,8 @@ const PREFIXES = [
   '0000-00-00T00:00:00.000000Z 00O', // GitLab, stdout
   '0000-00-00T00:00:00.000000Z 00E', // GitLab, stderr
 ].map((prefix) => Buffer.from(prefix));
+/** Where the `Z` stands in them. */
+const ZONE_OFFSETS = [26, 27];
 
 export const BOM_BYTES = 3;
 /** The `gh` command writes ESC as `^[` in the logs that it downloads. */
@@ -24,6 +26,16 @@ export function skipRunnerPrefix(bytes: Buffer, start: number): number {
     return bytes[end] === 0x20 || bytes[end] === 0x2b ? end + 1 : end;
   }
   return at;
+}
+
+/** Whether a timestamp stands where the cleaner looks for one: at a line's start, or after a tab. */
+export function hasRunnerPrefix(lines: Buffer): boolean {
+  const startsAt = (start: number) =>
+    (start === 0 || lines[start - 1] === 0x0a || lines[start - 1] === 0x09) &&
+    skipRunnerPrefix(lines, start) > start;
+  for (let at = lines.indexOf(0x5a); at >= 0; at = lines.indexOf(0x5a, at + 1))
+    if (ZONE_OFFSETS.some((offset) => startsAt(at - offset))) return true;
+  return false;
 }
 
 /** Shortens a runner's line in place, and returns its new end. In any other line, such text may be meant. */
