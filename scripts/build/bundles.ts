@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { type BuildOptions, buildSync } from 'esbuild';
 import { VOCABULARY_FILE } from '../../src/reply/vocabulary.js';
+import { THREAD_PROGRAM } from '../../src/second-thread.js';
 import { writePacks } from './packs.js';
 
 const COMMON: BuildOptions = {
@@ -21,6 +22,15 @@ export function bundleCli(): Promise<string[]> {
     outfile: 'dist/loader.cjs',
     format: 'cjs',
     minify: true,
+  });
+  buildSync({
+    ...COMMON,
+    entryPoints: ['src/cli/second-thread.ts'],
+    outfile: THREAD_PROGRAM,
+    format: 'cjs',
+    minify: true,
+    banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
+    define: { 'import.meta.url': 'bundleUrl' },
   });
   return writePacks(COMMON);
 }

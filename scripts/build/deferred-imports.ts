@@ -18,7 +18,7 @@ export const DEFERRED = {
     'trust/scan',
     'trust/secrets/masked-source',
   ],
-  rare: ['capture/node-children', 'capture/process-tree', 'store/sweep'],
+  rare: ['second-thread', 'capture/node-children', 'capture/process-tree', 'store/sweep'],
 };
 
 const DEFERRED_FILES = Object.values(DEFERRED).flatMap((names) =>
@@ -37,7 +37,12 @@ export const deferImports: Plugin = {
   setup(build) {
     build.onResolve({ filter: /^\.\.?\/.*\.js$/ }, ({ path, importer, resolveDir, kind }) => {
       const target = resolve(resolveDir, path.replace(/js$/, 'ts'));
-      if (kind !== 'import-statement' || !DEFERRED_FILES.includes(target) || !isPartOfRun(importer)) return;
+      if (
+        kind !== 'import-statement' ||
+        !DEFERRED_FILES.includes(target) ||
+        !isWorthDeferring(target, importer)
+      )
+        return;
       const [exporting, importing] = [readFileSync(target, 'utf8'), readFileSync(importer, 'utf8')];
       const stubs = importedNames(importing, path).map((name) => stubFor(name, exporting, importing));
       if (stubs.length === 0 || stubs.includes(undefined)) return;
@@ -55,9 +60,12 @@ export const deferImports: Plugin = {
   },
 };
 
-/** Other code is loaded only to do the work, and a stub would just slow its calls. */
-function isPartOfRun(file: string): boolean {
-  return /^(?:api.run|capture|cli|reply.cost|store|trust.secrets.secrets)/.test(relative('src', file));
+/** Other code is loaded only to do the work, and a stub would just slow its calls. Few calls need a second thread. */
+function isWorthDeferring(target: string, file: string): boolean {
+  return (
+    target.endsWith('second-thread.ts') ||
+    /^(?:api.run|capture|cli|reply.cost|store|trust.secrets.secrets)/.test(relative('src', file))
+  );
 }
 
 /** For a function, or for a class that is only constructed or has its static methods called. */

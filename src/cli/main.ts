@@ -1,14 +1,12 @@
 import { isHarness, joinAgentSession } from '../agents/harnesses.js';
-import { beforeLongOutput } from '../text/long-output.js';
+import { beforeLongOutput, isEngineTuned } from '../text/long-output.js';
 import { setEngineFlags } from './engine.js';
 import { NOTHING_RAN, reportFailure } from './report-error.js';
 import { type Exit, exitProcess } from './signals.js';
 
-let isTuned = false;
-
 /** For the loader: V8 refuses a code cache that was made under other flags. */
 export function withUsualFlags<T>(useCache: () => T): T {
-  if (!isTuned) return useCache();
+  if (!isEngineTuned()) return useCache();
   setEngineFlags('usual');
   try {
     return useCache();
@@ -18,10 +16,7 @@ export function withUsualFlags<T>(useCache: () => T): T {
 }
 
 async function main(argv: string[]): Promise<Exit> {
-  beforeLongOutput(() => {
-    setEngineFlags('tuned');
-    isTuned = true;
-  });
+  beforeLongOutput(() => setEngineFlags('tuned'));
   await joinAgentSession();
   // The commonest calls have no options, so they need not load the parser.
   if (argv[0] === '--' && argv.length > 1) return (await import('./wrap.js')).wrap(argv.slice(1), {});

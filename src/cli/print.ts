@@ -1,5 +1,6 @@
 import { fstatSync, writeSync } from 'node:fs';
 import { bestEffort, errorCode } from '../errors.js';
+import { sleepSync } from '../sleep-sync.js';
 import { unicodeEscape } from '../text/format.js';
 
 export const STDIN = 0;
@@ -33,7 +34,7 @@ export function print(fd: number, data: string | Uint8Array): boolean {
       done += writeSync(fd, bytes, done);
     } catch (error) {
       if (errorCode(error) !== 'EAGAIN') return noteWriteError(fd, data, error);
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      sleepSync(1);
     }
   }
   return true;

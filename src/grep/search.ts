@@ -2,12 +2,13 @@
 import { bestEffort } from '../errors.js';
 import { openForReading, withFile } from '../store/private-files.js';
 import type { StoredOutput } from '../store/stored-output.js';
-import { lastFrame, type Span } from '../text/long-line.js';
+import { lastFrame } from '../text/long-line.js';
 import { type ByteSource, lineBlocks, readBytes, unmasked } from '../text/source.js';
 import type { View } from '../text/view.js';
 import { findHugeLines, type HugeLine, matchingPieces, type Piece, wholePiece } from './huge-lines.js';
 import { LINE_NUMBER_ARGS, Ripgrep } from './ripgrep.js';
-import { isPlainSource, SearchableText } from './searchable.js';
+import { isPlainSource } from './searchable.js';
+import { runRipgrep, type SpanSearch, searchSideBySide } from './span-search.js';
 
 export interface Query {
   expression: string;
@@ -21,6 +22,10 @@ export interface Query {
 const DIRECT_MIN_BYTES = 4 * 1024 * 1024;
 /** A file that starts with this much plain text is probably plain throughout. */
 const SAMPLE_BYTES = 1024 * 1024;
+/** Below this, a second thread would take longer to start than it saves. */
+const SHARED_MIN_BYTES = 128 * 1024 * 1024;
+/** The second thread starts late. */
+const FIRST_THREAD_SHARE = 0.54;
 /** Looking for secrets round one line takes about as long as for this much of a whole output. */
 const LINE_CHECK_BYTES = 64 * 1024;
 
@@ -53,7 +58,7 @@ export class Search {
   async count(maxLines: number): Promise<number> {
     const lines = await this.linesFromUnmasked(maxLines);
     if (lines) return lines.length;
-    const [count = 0] = await this.numbers(['--count', ...maxCountArgs(maxLines)]);
+    const [count = 0] = await this.numbers('count', maxLines);
     return Math.min(maxLines, count + (await this.selectedHugeLines()).length);
   }
 
@@ -66,7 +71,7 @@ export class Search {
   /** Calls `visit` with what ripgrep prints for each selected line that is not huge. */
   async scan(args: string[], visit: (line: number, text: string) => void): Promise<void> {
     const renumber = this.renumberer();
-    for await (const rows of this.stream(['--line-number', ...args]).rows())
+    for await (const rows of runRipgrep(this.view.source, this.spanSearch(['--line-number', ...args])).rows())
       for (const row of rows) visit(renumber(Number.parseInt(row, 10)), row.slice(row.indexOf(':') + 1));
   }
 
@@ -105,22 +110,54 @@ export class Search {
   }
 
   private async linesIn(source: ByteSource, maxLines: number): Promise<number[]> {
-    const positions = await this.numbers([...LINE_NUMBER_ARGS, ...maxCountArgs(maxLines)], source);
-    return positions.map(this.renumberer());
+    const positions = await this.numbers('positions', maxLines, source);
+    return positions.slice(0, maxLines).map(this.renumberer());
   }
 
-  private async numbers(args: string[], source = this.view.source): Promise<number[]> {
+  /** How many lines that are not huge it selects, or their positions among those. There may be more than `maxLines`. */
+  private async numbers(
+    which: 'count' | 'positions',
+    maxLines: number,
+    source = this.view.source,
+  ): Promise<number[]> {
+    const args = [...(which === 'count' ? ['--count'] : LINE_NUMBER_ARGS), ...maxCountArgs(maxLines)];
+    const direct = await this.numbersFromFile(args, source);
+    if (direct) return direct;
+    const middleLine = this.middleLine();
+    if (!middleLine) return runRipgrep(source, this.spanSearch(args)).numbers();
+
+    const linesIn = (numbers: number[]) => (which === 'count' ? (numbers[0] ?? 0) : numbers.length);
+    const [first, second] = await searchSideBySide(
+      source,
+      [this.spanSearch(args, this.query.fromLine, middleLine), this.spanSearch(args, middleLine)],
+      (numbers) => linesIn(numbers) >= maxLines,
+    );
+    if (which === 'count') return [linesIn(first) + linesIn(second)];
+    const hugeBefore = this.hugeLines.filter(({ line }) => line < middleLine).length;
+    return first.concat(second.map((position) => position + middleLine - this.query.fromLine - hugeBefore));
+  }
+
+  /** Where a second thread's share begins, if there is enough to share. */
+  private middleLine(): number | undefined {
+    const { view, query } = this;
+    const start = this.startOf(query.fromLine);
+    const bytes = view.source.size - start;
+    return bytes < SHARED_MIN_BYTES ? undefined : view.lineAt(start + Math.floor(bytes * FIRST_THREAD_SHARE));
+  }
+
+  /** Undefined unless ripgrep can read the file by itself. */
+  private async numbersFromFile(args: string[], source: ByteSource): Promise<number[] | undefined> {
     const { plainFile, query } = this;
     // A sweep may have taken the name since, but the open view still has every byte.
     const fd = plainFile && bestEffort(() => openForReading(plainFile.path));
-    if (!plainFile || fd === undefined) return this.stream(args, source).numbers();
+    if (!plainFile || fd === undefined) return undefined;
     // ripgrep starts at once, and meanwhile the file is checked for anything to clean.
     const search = withFile(fd, () => new Ripgrep(query.expression, this.withInversion(args), fd));
     plainFile.isCertain ||= isPlainSource(unmasked(source));
     if (plainFile.isCertain && !this.hasSecret(source)) return search.numbers();
     this.plainFile = undefined;
     await search.stop();
-    return this.stream(args, source).numbers();
+    return undefined;
   }
 
   private hasSecret(source: ByteSource): boolean {
@@ -132,26 +169,29 @@ export class Search {
     return this.holdsSecret;
   }
 
-  private stream(args: string[], source = this.view.source): Ripgrep {
-    return new Ripgrep(this.query.expression, this.withInversion(args), this.ordinaryLines(source));
-  }
-
   private withInversion(args: string[]): string[] {
     return this.query.invert ? [...args, '--invert-match'] : args;
   }
 
-  private *ordinaryLines(source: ByteSource): Generator<Buffer> {
-    const { view, query } = this;
-    const text = new SearchableText(source);
-    const end: Span = { start: view.source.size, end: view.source.size };
-    let start = query.fromLine > view.lineCount ? end.start : view.span(query.fromLine).start;
-    for (const skipped of [...this.hugeLines.map(({ span }) => span), end]) {
-      yield* text.lines({ start, end: skipped.start });
-      start = skipped.end + 1;
-    }
+  /** Of the lines that are not huge, from one line up to but not including another. */
+  private spanSearch(
+    args: string[],
+    fromLine = this.query.fromLine,
+    toLine = this.view.lineCount + 1,
+  ): SpanSearch {
+    const huge = this.hugeLines
+      .filter(({ line }) => line >= fromLine && line < toLine)
+      .map(({ span }) => span);
+    const starts = [this.startOf(fromLine), ...huge.map(({ end }) => end + 1)];
+    const spans = starts.map((start, at) => ({ start, end: huge[at]?.start ?? this.startOf(toLine) }));
+    return { expression: this.query.expression, args: this.withInversion(args), spans };
   }
 
-  /** Turns rising positions among `ordinaryLines` into line numbers. */
+  private startOf(line: number): number {
+    return line > this.view.lineCount ? this.view.source.size : this.view.span(line).start;
+  }
+
+  /** Turns rising positions among the lines that are not huge into line numbers. */
   private renumberer(): (position: number) => number {
     let skipped = 0;
     return (position) => {

@@ -96,7 +96,14 @@ export class OutputFile {
   get source(): ByteSource {
     // The descriptor changes if a deleted file is restored.
     const { size } = this;
-    return { size, readInto: (target, offset) => fileSource(this.fd, size).readInto(target, offset) };
+    const current = () => fileSource(this.fd, size);
+    return {
+      size,
+      readInto: (target, offset) => current().readInto(target, offset),
+      get file() {
+        return current().file;
+      },
+    };
   }
 
   append(bytes: Buffer): void {

@@ -13,6 +13,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { bestEffort, errorCode, SpillError } from '../errors.js';
+import { sleepSync } from '../sleep-sync.js';
 
 export interface StoreRoot {
   root: string;
@@ -96,7 +97,7 @@ export function renameIfFree(from: string, to: string): boolean {
     } catch (error) {
       if (!IN_USE_CODES.includes(errorCode(error) ?? '')) throw error;
       if (attempt === RENAME_ATTEMPTS) return false;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RENAME_PAUSE_MS);
+      sleepSync(RENAME_PAUSE_MS);
     }
   }
 }

@@ -26,7 +26,7 @@ export class LineFeed implements EarlyReader {
   }
 
   advance({ source }: View): boolean {
-    const block = wholeLinesAt(source, this.bytes, BLOCK_SIZES);
+    const block = wholeLinesAt(source, this.bytes, BLOCK_SIZES.usualBytes);
     return block !== undefined && this.read(block);
   }
 

@@ -2,23 +2,26 @@
 import type { ByteSource } from './source.js';
 import type { View } from './view.js';
 
-/** Goes through an unmasked output in order. What it finds does not depend on when it was asked to advance. */
-export interface EarlyReader {
+export interface Begun {
   /** How many it has read. */
   readonly bytes: number;
+}
+
+/** Goes through an unmasked output in order. What it finds does not depend on when it was asked to advance. */
+export interface EarlyReader extends Begun {
   /** Reads the next block of an output that is still growing. False if it has nothing to do for now. */
   advance(soFar: View): boolean;
 }
 
-const waiting = new WeakMap<ByteSource, EarlyReader[]>();
+const waiting = new WeakMap<ByteSource, Begun[]>();
 
 /** The readers must have been given the start of the same bytes. */
-export function handOver({ source }: View, readers: EarlyReader[]): void {
+export function handOver({ source }: View, readers: Begun[]): void {
   waiting.set(source, readers);
 }
 
 /** The reader of one class that has begun on this output. It can be taken only once. */
-export function takeOver<Reader extends EarlyReader>(
+export function takeOver<Reader extends Begun>(
   { source }: View,
   readerClass: abstract new (...args: never[]) => Reader,
 ): Reader | undefined {

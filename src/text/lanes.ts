@@ -6,6 +6,8 @@ import type { View } from './view.js';
  * prefix are a lane. They are judged without the prefix, and a report is followed within its lane.
  */
 export interface Lanes {
+  /** The same for lanes that are told apart in the same way. */
+  readonly pattern: string;
   /** The start of a cleaned line that is not the task's own: `api:test: `, `#21 10.86 `. Empty if there is none. */
   prefixOf(text: string): string;
   /** The line as its task printed it. */
@@ -72,17 +74,15 @@ const SAMPLE_BYTES = 16 * 1024;
 const MAX_PREFIX_LENGTH = 300;
 
 const known = new WeakMap<ByteSource, Lanes>();
-/** By pattern, so that outputs whose lanes are told apart in the same way get the same object. */
-const made = new Map<string, Lanes>();
 
-export function lanesOf(view: View): Lanes {
+export function lanesOf(view: Pick<View, 'source'>): Lanes {
   const lanes = known.get(view.source) ?? lanesFrom(sampleOf(view));
   known.set(view.source, lanes);
   return lanes;
 }
 
 /** The start, the middle and the end of the raw output, where a runner announces itself and sums up. */
-function sampleOf({ source }: View): string {
+function sampleOf({ source }: Pick<View, 'source'>): string {
   const lastStart = Math.max(0, source.size - SAMPLE_BYTES);
   return [...new Set([0, Math.floor(lastStart / 2), lastStart])]
     .map((start) => readBytes(unmasked(source), start, start + SAMPLE_BYTES).toString('latin1'))
@@ -96,14 +96,11 @@ function lanesFrom(sample: string): Lanes {
   const job = GH.raw.test(sample) ? `(?:${GH.pattern.source})?` : '';
   // They nest: turbo in a Docker build in a CI job.
   const pattern = `^(${job})((?:${CLOCK.source})(?: |$))?((?:(?:${tasks})(?: |$)){0,2})`;
-  if (!made.has(pattern)) made.set(pattern, lanesWith(new RegExp(pattern)));
-  return made.get(pattern) as Lanes;
-}
-
-function lanesWith(prefix: RegExp): Lanes {
+  const prefix = new RegExp(pattern);
   const match = (text: string) =>
     prefix.exec(text.length > MAX_PREFIX_LENGTH ? text.slice(0, MAX_PREFIX_LENGTH) : text) as RegExpExecArray;
   return {
+    pattern,
     prefixOf: (text) => match(text)[0],
     strip: (text) => text.slice(match(text)[0].length),
     nameOf(text) {

@@ -7,6 +7,13 @@ export interface ByteSource {
   readInto(target: Buffer, offset: number): number;
   /** Present if secrets are overwritten as they are read. `original` has the same size and newlines. */
   readonly masking?: Masking;
+  /** Present if the bytes are a file's, as they stand. Another thread can then read them too. */
+  readonly file?: OpenFile;
+}
+
+export interface OpenFile {
+  fd: number;
+  size: number;
 }
 
 export interface Masking {
@@ -32,6 +39,7 @@ export function bufferSource(bytes: Buffer): ByteSource {
 export function fileSource(fd: number, size: number): ByteSource {
   return {
     size,
+    file: { fd, size },
     readInto: (target, offset) =>
       readSync(fd, target, 0, Math.max(0, Math.min(target.length, size - offset)), offset),
   };
@@ -62,8 +70,8 @@ export function* lineBlocks(
   start = 0,
   end = source.size,
   { usualBytes, maxBytes }: BlockSizes = { usualBytes: BLOCK_BYTES, maxBytes: BLOCK_BYTES },
+  buffer = Buffer.allocUnsafeSlow(Math.max(0, Math.min(maxBytes, end - start))),
 ): Generator<Block> {
-  const buffer = Buffer.allocUnsafeSlow(Math.max(0, Math.min(maxBytes, end - start)));
   for (let offset = start; offset < end; ) {
     let filled = 0;
     let length = 0;
@@ -81,8 +89,21 @@ export function* lineBlocks(
   }
 }
 
-/** The next block of a growing output, unless it would end in the middle of a line. */
-export function wholeLinesAt(source: ByteSource, offset: number, sizes?: BlockSizes): Buffer | undefined {
-  const [block] = lineBlocks(source, offset, source.size, sizes);
+let growthBuffer: Buffer<ArrayBuffer> | undefined;
+
+/** The next block of a growing output, unless it would end in the middle of a line. The next call overwrites it. */
+export function wholeLinesAt(
+  source: ByteSource,
+  offset: number,
+  usualBytes = BLOCK_BYTES,
+): Buffer | undefined {
+  growthBuffer ??= Buffer.allocUnsafeSlow(BLOCK_BYTES);
+  const [block] = lineBlocks(
+    source,
+    offset,
+    source.size,
+    { usualBytes, maxBytes: BLOCK_BYTES },
+    growthBuffer,
+  );
   return block?.bytes.at(-1) === LF ? block.bytes : undefined;
 }

@@ -59,7 +59,7 @@ export class Inspection {
     if (cutAtByte !== undefined) this.secrets.watchFrom(whole.source, cutAtByte);
     const view = whole.over(new MaskedSource(whole.source, this.secrets.known));
     const { ahead, settings } = this;
-    handOver(view, ahead?.readers.filter(({ bytes }) => bytes <= (cutAtByte ?? whole.source.size)) ?? []);
+    handOver(view, ahead?.finish().filter(({ bytes }) => bytes <= (cutAtByte ?? whole.source.size)) ?? []);
     const scanned = withScan(ended, view, { budgetMs: settings.scanBudgetMs, isPartial });
     return { view, record: { ...scanned, secrets: this.secrets.places } };
   }

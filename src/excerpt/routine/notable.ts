@@ -1,9 +1,9 @@
-import { searchForAlarms } from '../../failures/general/quick-search.js';
+import { searchForAlarms } from '../../failures/general/search-in-parts.js';
 import { CHATTER, declaresFailure, PASS, traitsOf, WARNING } from '../../failures/general/signals.js';
 import { lanesOf } from '../../text/lanes.js';
+import { WHOLE_LINE_BYTES } from '../../text/long-line.js';
 import { MAX_COUNTED_BYTES } from '../../text/shapes/counter.js';
 import { type Shape, shapesOf } from '../../text/shapes/shapes.js';
-import { unmasked } from '../../text/source.js';
 import type { View } from '../../text/view.js';
 import { rareShapes } from './rare.js';
 
@@ -41,8 +41,10 @@ export function alarmsIn(view: View): Alarm[] {
   if (alarms) return alarms;
   const { size } = view.source;
   const isWhole = size <= MAX_COUNTED_BYTES;
-  const span = { start: searchStart(size), end: size };
-  const { byKind, countedAll } = searchForAlarms(unmasked(view.source), [span], 1);
+  // From a line's start, like the search for a failure's cause, which can then use what this one finds.
+  const { start } = view.span(firstSearchedLine(view));
+  const span = { start: Math.max(start, searchStart(size) - WHOLE_LINE_BYTES), end: size };
+  const { byKind, countedAll } = searchForAlarms(view, [span]);
   alarms = [...byKind.values()]
     .map(({ traits, count, offsets }) => ({
       isError: declaresFailure(traits),

@@ -36,13 +36,11 @@ const ERROR_PRICE = { repeated: 1, judged: 200 };
 const OTHER_PRICE = { repeated: 200, judged: 4000 };
 const MAX_JUDGED_LINES = 12_000;
 
-/** Looks for alarming lines in some stretches of an output. */
-export function searchForAlarms(
-  source: ByteSource,
-  spans: Span[],
-  offsetsPerKind: number,
-  lanes?: Lanes,
-): SearchResult {
+/** Enough to list the files of a flood. */
+export const OFFSETS_PER_KIND = 500;
+
+/** Looks for alarming lines in some stretches of an output, with one ration for them all. */
+export function searchSpans(source: ByteSource, spans: Span[], lanes: Lanes): SearchResult {
   const byKind = new Map<string, AlarmingLines>();
   const byFingerprint = new Map<number, AlarmingLines | null>();
   const spent = new Int32Array(RATION_SLOTS);
@@ -71,7 +69,7 @@ export function searchForAlarms(
         alike = judge(raw, lanes, byKind, () => (kindsBySlot[slot] as number)++);
         byFingerprint.set(print, alike);
       }
-      if (alike && alike.count++ < offsetsPerKind) alike.offsets.push(offset + lineStart);
+      if (alike && alike.count++ < OFFSETS_PER_KIND) alike.offsets.push(offset + lineStart);
 
       const isError = declaresFailure(alike?.traits ?? 0);
       const price = isError ? ERROR_PRICE : OTHER_PRICE;
@@ -88,12 +86,11 @@ function* blocksOf(source: ByteSource, spans: Span[]): Generator<Block> {
 
 function judge(
   raw: Buffer,
-  lanes: Lanes | undefined,
+  lanes: Lanes,
   byKind: Map<string, AlarmingLines>,
   nextRank: () => number,
 ): AlarmingLines | null {
-  const whole = cleanText(raw).trimEnd();
-  const text = lanes?.strip(whole) ?? whole;
+  const text = lanes.strip(cleanText(raw).trimEnd());
   const traits = traitsOf(text, raw.toString('latin1'));
   if (alarmOf(traits) < MIN_ALARM) return null;
   const kind = kindOf(text);

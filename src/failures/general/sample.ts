@@ -1,5 +1,3 @@
-import { lanesOf } from '../../text/lanes.js';
-import { unmasked } from '../../text/source.js';
 import type { View } from '../../text/view.js';
 import type { LineRange } from '../failure.js';
 import { familiesOf } from '../kind.js';
@@ -7,7 +5,8 @@ import { rangesInBoth, startOfLast } from '../ranges.js';
 import { alarmOf } from './alarm.js';
 import { findBlocks, MAX_BLANK_LINES, MAX_BLOCK_LINES } from './blocks.js';
 import { inReadingOrder, isInTask, type Line, readLines } from './lines.js';
-import { type SearchResult, searchForAlarms } from './quick-search.js';
+import { OFFSETS_PER_KIND, type SearchResult } from './quick-search.js';
+import { searchForAlarms } from './search-in-parts.js';
 import { declaresFailure, EXIT } from './signals.js';
 
 /** The part of an output that is read line by line. Its size does not depend on the output's. */
@@ -36,8 +35,6 @@ const LINES_BEFORE_EXIT = 40;
 const LINES_AFTER_PLACE = 30;
 /** Other tasks' lines come between those of a report in a lane. */
 const LINES_AFTER_PLACE_IN_LANE = 200;
-/** Enough to list the files of a flood. */
-const OFFSETS_PER_KIND = 500;
 
 /** Several times what an excerpt can show, within a bound on time and memory. */
 export function sampleSizeFor(budgetTokens: number): SampleSize {
@@ -56,7 +53,7 @@ export function takeSample(
   const spans = rangesInBoth([{ first: 1, last: tailStart - 1 }], within)
     .filter(({ first, last }) => first <= last)
     .map(({ first, last }) => ({ start: view.span(first).start, end: view.span(last).end }));
-  const found = searchForAlarms(unmasked(view.source), spans, OFFSETS_PER_KIND, lanesOf(view));
+  const found = searchForAlarms(view, spans);
   const places = rankPlaces(found, size.placesPerKind);
   const ranges = [
     ...places.slice(0, size.places).map(({ offset, traits }) => rangeRound(view.lineAt(offset), traits)),

@@ -31,7 +31,7 @@ export function findLandmarks(view: View, lines: PagedLines, range: LineRange, m
   const isWhole = range.first === 1 && range.last === view.lineCount;
   const begun = isWhole ? takeOver(view, LandmarkSearch) : undefined;
   const search =
-    begun?.markers === markers && begun.lanes === lines.lanes
+    begun?.markers === markers && begun.lanes.pattern === lines.lanes.pattern
       ? begun
       : new LandmarkSearch(markers, view, range.first);
   return search.finish(view, lines, range.last);

@@ -40,7 +40,7 @@ export class ShapeCounter implements EarlyReader {
     this.hold(chunk, end, chunk.length);
   }
 
-  advance({ source }: View): boolean {
+  advance({ source }: Pick<View, 'source'>): boolean {
     const count = this.bytes < MAX_COUNTED_BYTES ? unmasked(source).readInto(this.block, this.bytes) : 0;
     this.push(this.block.subarray(0, count));
     return count > 0;

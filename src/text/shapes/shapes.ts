@@ -1,7 +1,7 @@
 // A line's shape is what is left of it without its numbers, names and paths. This folder counts the shapes of a whole
 // output, on its raw bytes and in bounded memory, so that what is routine and what is rare needs no list of words.
 import { takeOver } from '../head-start.js';
-import type { ByteSource } from '../source.js';
+import { type ByteSource, fileSource, type OpenFile } from '../source.js';
 import type { View } from '../view.js';
 import { MAX_COUNTED_BYTES, OVERWRITTEN, ShapeCounter } from './counter.js';
 import { mergeFamilies } from './families.js';
@@ -9,14 +9,22 @@ import { afterMerges, type Shape } from './shape.js';
 
 export type { Shape };
 
+const NO_VALUES: number[] = [];
 const known = new WeakMap<ByteSource, Shapes>();
 
 /** The shapes of an output, counted once. */
 export function shapesOf(view: View): Shapes {
   const shapes =
-    known.get(view.source) ?? new Shapes(view, takeOver(view, ShapeCounter) ?? new ShapeCounter());
+    known.get(view.source) ??
+    takeOver(view, Shapes) ??
+    new Shapes(view, takeOver(view, ShapeCounter) ?? new ShapeCounter());
   known.set(view.source, shapes);
   return shapes;
+}
+
+/** For a second thread. */
+export function shapesOfFile({ fd, size }: OpenFile): Shapes {
+  return new Shapes({ source: fileSource(fd, size) }, new ShapeCounter());
 }
 
 export class Shapes {
@@ -24,19 +32,23 @@ export class Shapes {
   readonly all: Shape[] = [];
   /** How many lines were read: all of them, unless the output is too large. */
   readonly lines: number;
+  readonly bytes: number;
   readonly isWhole: boolean;
   private readonly ids: Uint16Array;
   private readonly byId: (Shape | undefined)[];
 
-  constructor(view: View, counter: ShapeCounter) {
+  constructor(view: Pick<View, 'source'>, counter: ShapeCounter) {
     while (counter.advance(view));
     this.isWhole = view.source.size <= MAX_COUNTED_BYTES;
     if (this.isWhole) counter.endLine();
     this.lines = counter.lines;
+    this.bytes = counter.bytes;
     this.ids = counter.ids;
     this.byId = counter.table.shapes;
     for (const layout of counter.table.layouts.values())
       for (const shape of mergeFamilies(layout)) if (shape.count > 0) this.all.push(shape);
+    // Only merging needs them, and they are most of the table's size.
+    for (const shape of this.byId) if (shape) shape.values = NO_VALUES;
     for (const shape of this.all) if (this.isOverwritten(shape.first)) shape.first = shape.last;
     this.all.sort((a, b) => a.first - b.first);
   }

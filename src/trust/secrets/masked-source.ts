@@ -18,7 +18,7 @@ let searchBuffer: Buffer | undefined;
 export class MaskedSource implements ByteSource {
   readonly size: number;
   readonly masking: Masking & { hasMasked: boolean };
-  private readonly known: KnownValues;
+  readonly known: KnownValues;
   private readonly spansByPage = new Map<number, SecretSpan[]>();
   private rememberedSpans = 0;
 

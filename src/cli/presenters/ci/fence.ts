@@ -1,6 +1,7 @@
 // A subcommand prints saved output, and GitHub's runner would obey any workflow command in it.
 import { fstatSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { sleepSync } from '../../../sleep-sync.js';
 import { divertPrinting, print, STDERR } from '../../print.js';
 import { MIGHT_BE_COMMAND, newFence } from './workflow-commands.js';
 
@@ -25,7 +26,7 @@ export async function withFence<Result>(command: () => Promise<Result>): Promise
       // Raw bytes may be on their way to another program, so nothing is added among them.
       if (needsFence && !isStoppedOnStderr) {
         isStoppedOnStderr = print(STDERR, stop);
-        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, STREAM_LAG_MS);
+        sleepSync(STREAM_LAG_MS);
       }
       carried = text.slice(-CARRIED_LENGTH);
       print(fd, data);
