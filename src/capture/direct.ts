@@ -2,6 +2,7 @@
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { closeSync } from 'node:fs';
 import type { Readable } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Outcome } from '../outcome.js';
 import { processStat } from '../store/owner.js';
 import { posixQuote } from '../text/quoting.js';
@@ -24,6 +25,10 @@ export async function startWithoutPerl(asked: Launch): Promise<Child> {
   const outputs = launch.receivers.length;
   // On macOS a FIFO is worse than Node's sockets.
   const pipes = process.platform === 'linux' && outputs > 0 ? openFifos(launch) : undefined;
+  // perl and mkfifo have left a SIGCHLD, on which Node would reap a quick command before its output is seen to end.
+  // The event loop looks for signals between any two of these.
+  await nextTurn();
+  await nextTurn();
   const [program, ...args] = throughShellIfNeeded(launch);
   const child = await startDirectly(launch, pipes, (options) => spawn(program, args, options));
   const stopSentinel = startSentinel(launch.ownsGroup ? -child.pid : child.pid, (signal) =>

@@ -28,9 +28,13 @@ describe.each([
   ['without perl', TOOLS],
 ])('%s', (_, tools) => {
   linuxTest('death by a real-time signal is not exit 0', async () => {
-    const { stdout, exitCode } = await sandboxWith(tools).spill(['--json', 'sh', '-c', 'kill -34 $$']);
-    expect(exitCode).toBe(162);
-    expect(JSON.parse(stdout)).toMatchObject({ state: 'signalled', signal: 'SIG34' });
+    // Several at once, so that some commands die before their spill has run again.
+    const box = sandboxWith(tools);
+    const runs = Array.from({ length: 10 }, () => box.spill(['--json', 'sh', '-c', 'kill -34 $$']));
+    for (const { stdout, exitCode } of await Promise.all(runs)) {
+      expect(exitCode).toBe(162);
+      expect(JSON.parse(stdout)).toMatchObject({ state: 'signalled', signal: 'SIG34' });
+    }
   });
 
   linuxTest('arguments and variables that are not UTF-8 arrive byte for byte', async () => {
