@@ -1,9 +1,8 @@
 // `0` stands for any digit. Services print 3, 6 or 9 decimals and no stream tag, so theirs stay.
-const PREFIXES = [
-  '0000-00-00T00:00:00.0000000Z', // GitHub Actions, Azure Pipelines
-  '0000-00-00T00:00:00.000000Z 00O', // GitLab, stdout
-  '0000-00-00T00:00:00.000000Z 00E', // GitLab, stderr
-].map((prefix) => Buffer.from(prefix));
+/** Azure Pipelines has the same. */
+const GITHUB = Buffer.from('0000-00-00T00:00:00.0000000Z');
+const GITLAB_STDOUT = Buffer.from('0000-00-00T00:00:00.000000Z 00O');
+const GITLAB_STDERR = Buffer.from('0000-00-00T00:00:00.000000Z 00E');
 /** Where the `Z` stands in them. */
 const ZONE_OFFSETS = [26, 27];
 
@@ -19,13 +18,11 @@ export function skipRunnerPrefix(bytes: Buffer, start: number): number {
       ? start + BOM_BYTES
       : start;
   if (at + 27 >= bytes.length || (bytes[at + 27] !== 0x5a && bytes[at + 26] !== 0x5a)) return at;
-  for (const prefix of PREFIXES) {
-    if (!matches(bytes, at, prefix)) continue;
-    const end = at + prefix.length;
-    // GitLab marks a continued line with `+` in place of the space.
-    return bytes[end] === 0x20 || bytes[end] === 0x2b ? end + 1 : end;
-  }
-  return at;
+  const prefix = bytes[at + 27] === 0x5a ? GITHUB : bytes[at + 30] === 0x45 ? GITLAB_STDERR : GITLAB_STDOUT;
+  const end = at + prefix.length;
+  if (end > bytes.length || !matches(bytes, at, prefix)) return at;
+  // GitLab marks a continued line with `+` in place of the space.
+  return bytes[end] === 0x20 || bytes[end] === 0x2b ? end + 1 : end;
 }
 
 /** Whether a timestamp stands where the cleaner looks for one: at a line's start, or after a tab. */
@@ -45,7 +42,7 @@ export function dropCaretColours(line: Buffer, start: number, end: number): numb
 
 function matches(bytes: Buffer, start: number, pattern: Buffer): boolean {
   for (let at = pattern.length - 1; at >= 0; at--) {
-    const byte = bytes[start + at] ?? 0;
+    const byte = bytes[start + at] as number;
     const expected = pattern[at];
     if (expected === 0x30 ? byte < 0x30 || byte > 0x39 : byte !== expected) return false;
   }

@@ -1,6 +1,7 @@
 import type { OutputFile } from '../../store/output-file.js';
 import type { OutputRecord } from '../../store/sidecar.js';
 import type { LineCounter } from '../../text/line-index.js';
+import { bufferSource } from '../../text/source.js';
 import { View } from '../../text/view.js';
 import { withMaskingNote } from '../../trust/secrets/secrets.js';
 import type { MemoryWindow } from '../memory-window.js';
@@ -40,7 +41,9 @@ function commit(file: OutputFile, gathered: Gathered, ended: OutputRecord): Reco
     stderrRanges: streams.stderrRanges(capped?.cutAtByte ?? file.size),
     notes: [...(ended.notes ?? []), ...(capped ? [capped.note] : [])],
   };
-  const { view, record } = inspection.conclude(new View(file.source, index), sized, {
+  // A reply makes thousands of small reads, which memory answers sooner.
+  const source = !capped && memory.head.length === file.size ? bufferSource(memory.head) : file.source;
+  const { view, record } = inspection.conclude(new View(source, index), sized, {
     cutAtByte: capped?.cutAtByte,
   });
   const path = file.commit(record);
