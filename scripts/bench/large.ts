@@ -1,3 +1,4 @@
+import { seededRandom } from '../random.js';
 import { GIB, generated, MB, withoutColour, writeInput } from './inputs.js';
 import { FLAT, heading, report } from './report.js';
 import type { Job, Rig } from './rig.js';
@@ -15,7 +16,9 @@ export function benchCapture(rig: Rig, log: Buffer): void {
   };
   const [tee, limit, passing, failing, stdin] = rig.compare(
     [rig.teeAndTail(file), copy, rig.capture(file), rig.capture(file, 1), piped],
-    5,
+    9,
+    // A job is quicker or slower by how lately the one before it freed its memory.
+    seededRandom(1),
   );
   report('cat | cat > file, 1 GiB (the limit)', limit, TEE, tee);
   report('1 GiB', passing, TEE, tee, { ratio: 0.75, goal: 0.5, ...FLAT });

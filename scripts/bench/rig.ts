@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync }
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { packageFile } from '../../src/package-files.js';
+import type { Random } from '../random.js';
 
 const GNU_TIME = '/usr/bin/time';
 const TIME_LIMIT_MS = 120_000;
@@ -77,9 +78,18 @@ export class Rig {
     return { ...this.shell(`cat ${file} | tee copy | tail`), prepare: () => this.removeOutputs() };
   }
 
-  /** The jobs take turns, so that they share whatever else the machine is doing. */
-  compare<const Jobs extends Job[]>(jobs: Jobs, runs: number): { [Index in keyof Jobs]: Timing } {
-    const rounds = Array.from({ length: runs }, () => jobs.map((job) => this.once(job)));
+  /** The jobs take turns, so that they share whatever else the machine is doing. With `random`, in a new order each time. */
+  compare<const Jobs extends Job[]>(
+    jobs: Jobs,
+    runs: number,
+    random?: Random,
+  ): { [Index in keyof Jobs]: Timing } {
+    const rounds = Array.from({ length: runs }, () => {
+      const turns = jobs.map((job, index) => ({ job, index, place: random?.below(1000) ?? index }));
+      const timings: Timing[] = [];
+      for (const { job, index } of turns.sort((a, b) => a.place - b.place)) timings[index] = this.once(job);
+      return timings;
+    });
     return jobs.map((_, index) => {
       const timings = rounds.map((round) => round[index] as Timing).sort((a, b) => a.ms - b.ms);
       const peakMb = Math.max(...timings.map((timing) => timing.peakMb ?? 0));
