@@ -12,6 +12,8 @@ const MB = 1024 * 1024;
 const MIN_PART_BYTES = 16 * MB;
 /** Below this, a second thread would take longer to start than it saves. */
 const MIN_SHARED_BYTES = 256 * MB;
+/** The second thread starts late. */
+const FIRST_THREAD_SHARE = 0.52;
 /** Reports and the last lines, which are read in other ways, stand within this much of a huge output's end. */
 const CLOSING_BYTES = 5 * MB;
 /** On top of twice the time that this thread took for as much. */
@@ -39,7 +41,7 @@ function searchBulk(view: View, { start, end }: Span): SearchResult[] {
   const source = unmasked(view.source);
   const search = (span: Span) => searchSpans(source, [span], lanesOf(view));
   if (end - start < MIN_SHARED_BYTES) return [search({ start, end })];
-  const middle = Math.max(start, lineStartAt(view, Math.floor((start + end) / 2)));
+  const middle = Math.max(start, lineStartAt(view, start + Math.floor((end - start) * FIRST_THREAD_SHARE)));
   const secondHalf = { start: middle, end };
   const thread =
     source.file &&
