@@ -15,7 +15,8 @@ export const MAX_READ_BYTES = 64 * 1024 * 1024;
 /** Each may become a failure, so this bounds memory. A long line counts as several. */
 const MAX_LANDMARKS = 25_000;
 const USUAL_LENGTH = 200;
-/** Past that, a format still gets its last few, among which are its totals. */
+/** Past that, a format's list cannot be whole. It gets its first ones, and the last few, among which are its totals. */
+const FLOOD_LANDMARKS = 12_000;
 const CLOSING_LANDMARKS = 200;
 /** A flood of lines with clues would take seconds. Past this many, only the end of the output is searched. */
 const MAX_VISITED_LINES = 100_000;
@@ -82,7 +83,7 @@ export class LandmarkSearch implements EarlyReader {
         this.pass(bytes, 0);
       } else this.read(bytes, view);
     }
-    for (const [list, last] of this.closing) list.push(...last);
+    for (const [list, last] of this.closing) list.splice(FLOOD_LANDMARKS, list.length, ...last);
     const found = new Map(
       [...this.found].map(([marker, byLane]) => [marker, withMaskedNames(byLane, lines)]),
     );
