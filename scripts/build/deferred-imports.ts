@@ -12,6 +12,7 @@ export const DEFERRED = {
     'compare/history',
     'excerpt/compose',
     'excerpt/findings',
+    'excerpt/routine/kind-of-output',
     'reply/frame',
     'reply/outgoing',
     'text/view',
@@ -64,7 +65,9 @@ export const deferImports: Plugin = {
 function isWorthDeferring(target: string, file: string): boolean {
   return (
     target.endsWith('second-thread.ts') ||
-    /^(?:api.run|capture|cli|reply.cost|store|trust.secrets.secrets)/.test(relative('src', file))
+    /^(?:agents.hook.intercept|api.run|capture|cli|reply.cost|store|trust.secrets.secrets)/.test(
+      relative('src', file),
+    )
   );
 }
 

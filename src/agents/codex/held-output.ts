@@ -13,7 +13,7 @@ const LONGEST_WAIT_MS = 5000;
 export class HeldOutput {
   /** Passed on so far. */
   shownBytes = 0;
-  private readonly buffer: Buffer;
+  private buffer = Buffer.allocUnsafe(FIRST_WORDS.bytes);
   private heldBytes = 0;
   private droppedBytes = 0;
   private heldSinceMs = 0;
@@ -25,13 +25,17 @@ export class HeldOutput {
   constructor(print: HeldOutput['print'], maxBytes: number) {
     this.print = print;
     this.maxBytes = maxBytes;
-    // With room to spare, so that a flood is seldom moved.
-    this.buffer = Buffer.allocUnsafeSlow(maxBytes * 4);
   }
 
   /** A chunk is one read from a pipe, so it is no longer than `maxBytes`. */
   add(chunk: Buffer): void {
     if (this.heldBytes === 0) this.heldSinceMs = Date.now();
+    if (this.heldBytes + chunk.length > this.buffer.length && this.buffer.length < this.maxBytes) {
+      // With room to spare, so that a flood is seldom moved. Asking for that at the start would make V8 collect garbage.
+      const first = this.buffer;
+      this.buffer = Buffer.allocUnsafeSlow(this.maxBytes * 4);
+      first.copy(this.buffer);
+    }
     if (this.heldBytes + chunk.length > this.buffer.length) {
       this.buffer.copyWithin(0, this.heldBytes - this.maxBytes, this.heldBytes);
       this.droppedBytes += this.heldBytes - this.maxBytes;

@@ -46,7 +46,9 @@ unset SPILL_CODEX_PID
 SHLVL=${Number(process.env.SHLVL) > 0 ? 2 : 1}
 spill_shell=\${BASH-\${ZSH_ARGZERO-zsh}} spill_flags=-c spill_node= spill_entry=
 if [ -n "\${ZSH_VERSION-}" ]; then [[ -o login ]]; else shopt -q login_shell; fi && spill_flags=-lc
-eval "$(command -p sed -n -E 's/^(node|entry)=/spill_&/p' ${launcher} 2>/dev/null)"
+[ ! -r ${launcher} ] || while IFS= read -r spill_row; do
+  case $spill_row in node=* | entry=*) eval "spill_$spill_row" ;; esac
+done < ${launcher}
 [ ! -t 1 ] && [ -x "$spill_node" ] && [ -f "$spill_entry" ] || exec "$spill_shell" "$spill_flags" "$spill_line"
 
 # These are meant for the project's own programs, and could slow spill down or break it.
