@@ -3,6 +3,7 @@ import { asText, closingText, openingText } from '../read/streamed-frame.js';
 import type { Hint, HintOptions } from '../reply/hints.js';
 import { resolveSettings } from '../settings/settings.js';
 import { openRef } from '../store/stored-output.js';
+import { expectLongOutput } from '../text/long-output.js';
 import { answerSearch } from './answer-search.js';
 import { parseRequest, type SearchOptions } from './request.js';
 
@@ -31,6 +32,7 @@ export async function* everyMatch(
   ref: string,
   options: FrameOptions & SearchOptions,
 ): AsyncGenerator<{ text: string }> {
+  expectLongOutput();
   const settings = resolveSettings({ ...options, budget: PAGE_TOKENS });
   const output = openRef(ref, settings);
   try {

@@ -33,7 +33,7 @@ export async function answer(payload: unknown): Promise<object | undefined> {
     cwd: resolve(project, textAt(payload, 'tool_input', 'dir_path') ?? '.'),
     hostSessionId,
     outcome: result.outcome,
-    output: bufferSource(Buffer.from(`${result.output}\n`)),
+    output: bufferSource(withLineEnd(result.output)),
     fitsInline: content.length <= limit,
     limitBytes: limit,
     cutsTo: 'limit',
@@ -50,6 +50,13 @@ export async function answer(payload: unknown): Promise<object | undefined> {
   const transcriptPath = textAt(payload, 'transcript_path') ?? '';
   const { replyWith } = await import('./delivery.js');
   return replyWith({ text, project, transcriptPath, call: reply.call, sessionId: hostSessionId ?? '' });
+}
+
+/** Adding it to the string would copy megabytes once more. */
+function withLineEnd(text: string): Buffer {
+  const bytes = Buffer.alloc(Buffer.byteLength(text) + 1, '\n');
+  bytes.write(text);
+  return bytes;
 }
 
 async function inlineCharacters(project: string): Promise<number> {
