@@ -58,6 +58,7 @@ export class ReadAhead {
   /** All that has been read, for a reply to take over. */
   finish(): Begun[] {
     const shapes = this.shapesThread?.resultWithin(THREAD_PATIENCE_MS);
+    this.shapesThread = undefined;
     return shapes ? [Object.setPrototypeOf(shapes, Shapes.prototype), ...this.readers] : this.readers;
   }
 
