@@ -11,11 +11,13 @@ interface Flag {
 
 const TESTED_VERSIONS: [number, number] = [11, 14];
 
+// They change while the optimiser's threads run, so each must be a budget that V8 reads once for a decision.
+// `max-inlined-bytecode-size` is not: V8 asks twice whether a function may be inlined, and aborts if the answers differ.
 const FLAGS: Flag[] = [
   // A pattern is otherwise compiled twice: for an interpreter, and on its second use to machine code.
   { name: 'regexp-tier-up-ticks', usual: 1, tuned: 0 },
   // The loops over bytes wait in one queue for the optimiser, so it should get fewer and smaller jobs.
-  { name: 'max-inlined-bytecode-size', usual: 460, tuned: 60 },
+  { name: 'max-inlined-bytecode-size-cumulative', usual: 920, tuned: 300 },
   { name: 'bytecode-size-allowance-per-tick', usual: 150, tuned: 20, versions: [11, 11] },
   // Left alone, it lets 60 MB of garbage pile up.
   { name: 'semi-space-growth-factor', usual: 2, tuned: 1 },
