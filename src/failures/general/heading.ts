@@ -2,7 +2,7 @@ import { cleanText } from '../../text/clean.js';
 import { lanesOf } from '../../text/lanes.js';
 import { readBytes } from '../../text/source.js';
 import type { View } from '../../text/view.js';
-import { indentOf, type Line } from './lines.js';
+import { firstWrittenColumn, type Line } from './lines.js';
 
 const NEAR_BYTES = 2 * 1024;
 const FAR_BYTES = 32 * 1024;
@@ -22,6 +22,6 @@ export function headingOf(view: View, line: Line): { number: number; text: strin
     .map((text) => (lanes.nameOf(text) === line.lane ? lanes.strip(text) : ''));
   // Right-aligned numbers shift a line by a column or two, so only the margin counts as less for those.
   const limit = isPosition ? 1 : line.indent;
-  const at = above.findLastIndex((text) => indentOf(text) >= 0 && indentOf(text) < limit);
+  const at = above.findLastIndex((text) => firstWrittenColumn(text) >= 0 && firstWrittenColumn(text) < limit);
   return at < 0 ? undefined : { number: line.number - above.length + at, text: above[at] as string };
 }

@@ -49,7 +49,7 @@ export function readLines(view: View, first: number, last: number, lines: Line[]
     const whole = wholeTexts[at] ?? '';
     const prefixLength = lanes.prefixOf(whole).length;
     const text = whole.slice(prefixLength, prefixLength + MAX_JUDGED_LENGTH).trimEnd();
-    const indent = indentOf(text);
+    const indent = firstWrittenColumn(text);
     const traits = indent < 0 ? 0 : traitsOf(text, raw);
     const alarm = alarmOf(traits);
     lines.push({
@@ -109,7 +109,8 @@ function markRaised(lines: Line[], opener: number): void {
   raised.kind = kindOf(raised.text);
 }
 
-export function indentOf(text: string): number {
+/** -1 for a blank line. */
+export function firstWrittenColumn(text: string): number {
   return text.search(/\S/);
 }
 
