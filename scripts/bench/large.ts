@@ -1,3 +1,4 @@
+import { packageFile } from '../../src/package-files.js';
 import { seededRandom } from '../random.js';
 import { GIB, generated, MB, withoutColour, writeInput } from './inputs.js';
 import { FLAT, heading, report } from './report.js';
@@ -14,8 +15,13 @@ export function benchCapture(rig: Rig, log: Buffer): void {
     ...rig.capture(file),
     argv: ['sh', '-c', `cat ${file} | "$@"`, 'sh', ...rig.spill().argv],
   };
-  const [tee, limit, passing, failing, stdin] = rig.compare(
-    [rig.teeAndTail(file), copy, rig.capture(file), rig.capture(file, 1), piped],
+  const throughLibrary = 'import(process.argv[1]).then(({ run }) => run(["cat", process.argv[2]]))';
+  const inHost: Job = {
+    ...rig.capture(file),
+    argv: [process.execPath, '-e', throughLibrary, packageFile('dist/index.js'), file],
+  };
+  const [tee, limit, passing, failing, stdin, library] = rig.compare(
+    [rig.teeAndTail(file), copy, rig.capture(file), rig.capture(file, 1), piped, inHost],
     9,
     // A job is quicker or slower by how lately the one before it freed its memory.
     seededRandom(1),
@@ -24,6 +30,7 @@ export function benchCapture(rig: Rig, log: Buffer): void {
   report('1 GiB', passing, TEE, tee, { ratio: 0.75, goal: 0.5, ...FLAT });
   report('1 GiB, failing', failing, TEE, tee, { ratio: 1.3, goal: 0.8, ...FLAT });
   report('1 GiB on standard input', stdin, TEE, tee, FLAT);
+  report("1 GiB through the library's run", library, TEE, tee);
 
   writeInput(file, generated('one huge line'), 700 * MB);
   // `tail` would hold the whole line.
