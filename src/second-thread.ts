@@ -11,13 +11,13 @@ import { isEngineTuned } from './text/long-output.js';
 export const THREAD_PROGRAM = 'dist/second-thread.cjs';
 
 /** cli/second-thread.ts has the function for each. */
-export type JobName = 'count shapes' | 'find alarms' | 'grep';
+export type ThreadJobName = 'count shapes' | 'find alarms' | 'grep';
 
 /** Its task and its result are cloned, so neither keeps any methods. */
-export type Job = (task: never) => unknown;
+export type ThreadJob = (task: never) => unknown;
 
 export interface Assignment {
-  name: JobName;
+  name: ThreadJobName;
   task: unknown;
   port: MessagePort;
   isTuned: boolean;
@@ -29,16 +29,16 @@ export class SecondThread<Result> {
   private readonly exited: Promise<unknown>;
 
   /** Undefined with one core, and in a host that has bundled the library, which leaves the thread's program behind. */
-  static start<ItsJob extends Job>(
-    name: JobName,
-    task: Parameters<ItsJob>[0],
-  ): SecondThread<Awaited<ReturnType<ItsJob>>> | undefined {
+  static start<Work extends ThreadJob>(
+    name: ThreadJobName,
+    task: Parameters<Work>[0],
+  ): SecondThread<Awaited<ReturnType<Work>>> | undefined {
     const program = bestEffort(() => packageFile(THREAD_PROGRAM));
     if (availableParallelism() < 2 || !program || !existsSync(program)) return undefined;
     return bestEffort(() => new SecondThread(program, name, task));
   }
 
-  private constructor(program: string, name: JobName, task: unknown) {
+  private constructor(program: string, name: ThreadJobName, task: unknown) {
     const { port1, port2: port } = new MessageChannel();
     this.port = port1;
     // It shares no option, variable or output with its host.

@@ -1,12 +1,12 @@
 // The program of a thread that spill has started. The build makes a small bundle of it.
 import { workerData } from 'node:worker_threads';
-import type { Assignment, Job, JobName } from '../second-thread.js';
+import type { Assignment, ThreadJob, ThreadJobName } from '../second-thread.js';
 import { setEngineFlags } from './engine.js';
 
-const JOBS: Record<JobName, () => Promise<Job>> = {
+const JOBS: Record<ThreadJobName, () => Promise<ThreadJob>> = {
   'count shapes': async () => (await import('../text/shapes/shapes.js')).shapesOfFile,
-  'find alarms': async () => (await import('../failures/general/search-in-parts.js')).searchFile,
-  grep: async () => (await import('../grep/span-search.js')).searchFile,
+  'find alarms': async () => (await import('../failures/general/search-in-parts.js')).alarmsInFile,
+  grep: async () => (await import('../grep/span-search.js')).matchesInFile,
 };
 
 const { name, task, port, isTuned }: Assignment = workerData;

@@ -56,7 +56,7 @@ export async function searchSideBySide(
     if (!file || Date.now() < startAtMs) return true;
     startAtMs = Number.POSITIVE_INFINITY;
     const secrets = source instanceof MaskedSource ? source.known.secrets : undefined;
-    thread = SecondThread.start<typeof searchFile>('grep', { ...second, file, secrets, isCalledOff });
+    thread = SecondThread.start<typeof matchesInFile>('grep', { ...second, file, secrets, isCalledOff });
     return true;
   };
   try {
@@ -70,7 +70,7 @@ export async function searchSideBySide(
 }
 
 /** The second thread's part. */
-export function searchFile({ file, secrets, isCalledOff, ...search }: Task): Promise<number[]> {
+export function matchesInFile({ file, secrets, isCalledOff, ...search }: Task): Promise<number[]> {
   const bytes = fileSource(file.fd, file.size);
   const source = secrets ? new MaskedSource(bytes, new KnownValues(secrets)) : bytes;
   return runRipgrep(source, search, () => Atomics.load(isCalledOff, 0) === 0).numbers();

@@ -45,7 +45,7 @@ function searchBulk(view: View, { start, end }: Span): SearchResult[] {
   const secondHalf = { start: middle, end };
   const thread =
     source.file &&
-    SecondThread.start<typeof searchFile>('find alarms', { file: source.file, span: secondHalf });
+    SecondThread.start<typeof alarmsInFile>('find alarms', { file: source.file, span: secondHalf });
   const startedAtMs = Date.now();
   const firstHalf = search({ start, end: middle });
   return [
@@ -55,7 +55,7 @@ function searchBulk(view: View, { start, end }: Span): SearchResult[] {
 }
 
 /** The second thread's part. */
-export function searchFile({ file, span }: { file: OpenFile; span: Span }): SearchResult {
+export function alarmsInFile({ file, span }: { file: OpenFile; span: Span }): SearchResult {
   const source = fileSource(file.fd, file.size);
   return searchSpans(source, [span], lanesOf({ source }));
 }
