@@ -126,13 +126,13 @@ export class Search {
     const middleLine = this.middleLine();
     if (!middleLine) return runRipgrep(source, this.spanSearch(args)).numbers();
 
-    const linesIn = (numbers: number[]) => (which === 'count' ? (numbers[0] ?? 0) : numbers.length);
+    const countOf = (numbers: number[]) => (which === 'count' ? (numbers[0] ?? 0) : numbers.length);
     const [first, second] = await searchSideBySide(
       source,
       [this.spanSearch(args, this.query.fromLine, middleLine), this.spanSearch(args, middleLine)],
-      (numbers) => linesIn(numbers) >= maxLines,
+      (numbers) => countOf(numbers) >= maxLines,
     );
-    if (which === 'count') return [linesIn(first) + linesIn(second)];
+    if (which === 'count') return [countOf(first) + countOf(second)];
     const hugeBefore = this.hugeLines.filter(({ line }) => line < middleLine).length;
     return first.concat(second.map((position) => position + middleLine - this.query.fromLine - hugeBefore));
   }

@@ -32,7 +32,6 @@ export class ReadAhead {
   private readonly settings: Settings;
   private readonly savedSoFar: () => View | undefined;
   private readonly rehearseAtMs = Date.now() + REHEARSE_AFTER_MS;
-  private hasBegun = false;
   private sizeAtLastTurn = 0;
   private nextTurn: NodeJS.Timeout | undefined;
 
@@ -71,7 +70,7 @@ export class ReadAhead {
     this.sizeAtLastTurn = size;
     if (isFlood && size > HUGE_FLOOD_BYTES && !this.hasSoughtThread) this.countShapesElsewhere(view);
     if (isFlood || this.shapesThread) return isFlood;
-    if (!this.hasBegun && size >= OPENING_BYTES) this.begin(view);
+    if (this.readers.length === 0 && size >= OPENING_BYTES) this.begin(view);
     for (const deadline = Date.now() + TURN_MS; this.readers.some((reader) => reader.advance(view)); )
       if (Date.now() >= deadline) return true;
     if (Date.now() < this.rehearseAtMs) return true;
@@ -90,7 +89,6 @@ export class ReadAhead {
 
   private begin(view: View): void {
     const { provenance, scanBudgetMs, headPercent } = this.settings;
-    this.hasBegun = true;
     this.readers = [new InstructionScan(provenance, scanBudgetMs), beginOnJobs(view) ?? beginOnReports(view)];
     if (headPercent === undefined) this.readers.push(new ShapeCounter());
   }

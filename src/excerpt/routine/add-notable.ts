@@ -1,4 +1,5 @@
 import type { LineRange } from '../../failures/failure.js';
+import { firstWrittenColumn } from '../../failures/general/lines.js';
 import { addCost, allowanceFor, type Cost } from '../../reply/cost.js';
 import { formatCount } from '../../text/format.js';
 import { lanesOf } from '../../text/lanes.js';
@@ -35,7 +36,7 @@ export function addErrors(
 ): number | undefined {
   const { view } = selection;
   const lanes = lanesOf(view);
-  const indentOf = (line: number) => lanes.strip(view.text(line, INDENT_BYTES)).search(/\S/);
+  const indentOf = (line: number) => firstWrittenColumn(lanes.strip(view.text(line, INDENT_BYTES)));
   const shown = addNotable(selection, context, errors, limit);
   for (const { line } of shown)
     for (let next = line + 1; next <= Math.min(view.lineCount, line + DETAIL_LINES); next++)
